@@ -58,7 +58,7 @@ def fine_tune(
         ) from error
 
     def annotated(path: Path, is_complete: bool = False) -> list[Material]:
-        articles = list(_readable(read_annotated(path, lang, report), path, report))
+        articles = list(readable(read_annotated(path, lang, report), path, report))
         if not any(s.frames or s.names or s.words for a in articles for s in a.sentences):
             raise FramekbError(f"{path} marks no frames, names or trees; give annotated sentences")
         parts: dict[bool, list[Sentence]] = {}
@@ -100,7 +100,7 @@ def _require_room(output: Path, parent: Path) -> None:
         raise FramekbError(f"{output} holds something other than a tuned model; name a new folder")
 
 
-def _readable(articles: Iterable[Article], path: Path, report: Report) -> Iterator[Article]:
+def readable(articles: Iterable[Article], path: Path, report: Report) -> Iterator[Article]:
     """The articles with a language for each sentence, less those in a script with no pieces."""
     intake, unreadable = Intake(lambda notice: None), 0
     for article in articles:

@@ -34,6 +34,8 @@ class Architecture(Struct, frozen=True):
     role_layers: int = 2
     role_width: int = 256
     role_heads: int = 8
+    epsilon: float = 1e-12
+    """That of the encoder's layer norms."""
 
 
 class Corpus(Struct, frozen=True):

@@ -1,28 +1,23 @@
-"""Getting a network in floats: from a training run's files, or back from a model folder."""
+"""Getting a network in floats: from a bare encoder, a training run's files or a model folder."""
 
-import json
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 import torch
-from huggingface_hub import hf_hub_download
-from safetensors import SafetensorError, safe_open
+from safetensors import SafetensorError
 from safetensors.torch import load_file
 from torch import Tensor
 
 from framekb.ontology.errors import FramekbError
 from framekb.pipeline.parser import folder
 from framekb.pipeline.parser.folder import Architecture, Labels, Vocabulary, read_compressed
-from framekb.pipeline.parser.pieces import WORD_START, Table
-from framekb.pipeline.parser.text import is_foreign
+from framekb.pipeline.parser.pieces import Table
 from framekb.pipeline.training.builder import stored_weights
 from framekb.pipeline.training.network import PIECE_TABLE, Network
+from framekb.pipeline.training.pretrained import Pretrained
 
 WEIGHTS = "weights.safetensors"
-
-_FOREIGN_LETTERS = 3000
-"""Korean news has Chinese characters and science has Greek ones, so the commonest are kept."""
 
 
 class Checkpoint(NamedTuple):
@@ -62,7 +57,8 @@ def from_training(run: Path, encoder: str) -> Checkpoint:
             raise FramekbError(
                 f"{run} has no {name}. Name a folder with {WEIGHTS} and {folder.LABELS}."
             )
-    vocabulary, table = _word_pieces(encoder)
+    pretrained = Pretrained(encoder)
+    vocabulary, table = pretrained.vocabulary, pretrained.weights()[PIECE_TABLE]
     network = Network(Architecture(), read_compressed(run / folder.LABELS, Labels), len(table))
     try:
         network.load_state_dict(load_file(run / WEIGHTS) | {PIECE_TABLE: table})
@@ -73,27 +69,14 @@ def from_training(run: Path, encoder: str) -> Checkpoint:
     return Checkpoint(network.eval(), vocabulary, encoder)
 
 
-def _word_pieces(encoder: str) -> tuple[Vocabulary, Tensor]:
-    """The encoder's pieces in the scripts that the parser reads: about half of them."""
-
-    def fetch(name: str) -> Path:
-        return (
-            Path(encoder, name) if Path(encoder).is_dir() else Path(hf_hub_download(encoder, name))
-        )
-
+def from_encoder(encoder: Pretrained, sizes: Architecture, labels: Labels) -> Checkpoint:
+    """A network that has learned nothing yet, over the first `sizes.layers` layers of `encoder`."""
+    network, weights = Network(sizes, labels, len(encoder.rows)), encoder.weights()
+    network.initialise()
     try:
-        scored = json.loads(fetch("tokenizer.json").read_bytes())["model"]["vocab"]
-        with safe_open(fetch("model.safetensors"), "pt") as file:
-            table = file.get_tensor(PIECE_TABLE.removeprefix("encoder."))
-    except (OSError, ValueError, KeyError, SafetensorError) as error:
-        raise FramekbError(
-            f"Cannot read the word pieces of {encoder} ({error}). Name a BERT model that has "
-            "model.safetensors and a unigram tokenizer.json."
-        ) from error
-    foreign = {row for row, (piece, _) in enumerate(scored) if is_foreign(piece)}
-    letters = [row for row in foreign if len(scored[row][0].removeprefix(WORD_START)) == 1]
-    letters.sort(key=lambda row: (-scored[row][1], row))
-    rows = sorted(set(range(len(scored))) - foreign | set(letters[:_FOREIGN_LETTERS]))
-    return Vocabulary([scored[row][0] for row in rows], [scored[row][1] for row in rows]), table[
-        rows
-    ]
+        own = {name: weights[f"encoder.{name}"] for name in network.encoder.state_dict()}
+        network.encoder.load_state_dict(own)
+    except (KeyError, RuntimeError) as error:
+        reason = str(error).rpartition("\n")[2].strip()
+        raise encoder.refusal(f"its weights do not fit its config.json: {reason}") from error
+    return Checkpoint(network.eval(), encoder.vocabulary, encoder.name)

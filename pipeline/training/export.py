@@ -37,9 +37,16 @@ class Parent(NamedTuple):
 
 
 def export(
-    checkpoint: Checkpoint, sample: Iterable[Sentence], output: Path, parent: Parent | None = None
+    checkpoint: Checkpoint,
+    sample: Iterable[Sentence],
+    output: Path,
+    parent: Parent | None = None,
+    stages: tuple[folder.Tuning, ...] = (),
 ) -> folder.Manifest:
-    """Write `checkpoint` to `output`, rounded so as to serve text like `sample` best."""
+    """Write `checkpoint` to `output`, rounded so as to serve text like `sample` best.
+
+    A network with no `parent` came from a bare encoder, by `stages`.
+    """
     network = checkpoint.network.eval()
     weights, rounded = network.state_dict(), _unchanged(parent) if parent else {}
     calibration = calibrate(checkpoint, sample, skip=rounded)
@@ -62,7 +69,7 @@ def export(
         encoder=checkpoint.encoder,
         architecture=network.sizes,
         sizes={name: len(content) for name, content in files.items()},
-        tunings=(*folder.read_manifest(parent.folder).tunings, parent.tuning) if parent else (),
+        tunings=(*folder.read_manifest(parent.folder).tunings, parent.tuning) if parent else stages,
     )
     if parent and (parent.folder / _LICENCE).is_file():
         files[_LICENCE] = (parent.folder / _LICENCE).read_bytes()

@@ -44,12 +44,12 @@ def _encoder(g: Builder, net: Network) -> dict[str, str]:
 
     def output(x: str, residual: str, name: str) -> str:
         total = g("Add", g.linear(x, f"{name}.dense"), residual)
-        return g.norm(total, f"{name}.LayerNorm", network.ENCODER_EPSILON)
+        return g.norm(total, f"{name}.LayerNorm", sizes.epsilon)
 
     places = g.lookup(_places(g, cases, 1), "encoder.embeddings.position_embeddings")
     places = g("Add", places, g.lookup(g.constant(0), "encoder.embeddings.token_type_embeddings"))
     x = g("Add", g("Add", pieces, g.times(g.lookup(cases, "casing"), network.CASE_WEIGHT)), places)
-    states = [g.norm(x, "encoder.embeddings.LayerNorm", network.ENCODER_EPSILON)]
+    states = [g.norm(x, "encoder.embeddings.LayerNorm", sizes.epsilon)]
     for index in range(sizes.layers):
         x, layer = states[-1], f"encoder.encoder.layer.{index}"
         attended = _attend(g, g.linear(x, f"{layer}.attention.{FUSED}"), sizes.width, sizes.heads)

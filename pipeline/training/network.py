@@ -22,13 +22,15 @@ ABSENCE_BONUS = 6.0
 NEAR, FAR = 16, 32
 """The distances in words beyond which all look alike: to another word, and to the target."""
 ARC_WIDTH = 128
-ENCODER_EPSILON = 1e-12
 
 PIECE_TABLE = "encoder.embeddings.word_embeddings.weight"
+PLACE_TABLE = "encoder.embeddings.position_embeddings.weight"
 TYPE_TABLE = "encoder.embeddings.token_type_embeddings.weight"
 
 _DROPOUT = 0.1
 _IMPOSSIBLE = -1e4
+_FIRST_BONUSES = (0.0, 0.5, 0.5, 0.7)
+"""By `Kind`."""
 
 
 class RoleScores(NamedTuple):
@@ -66,11 +68,11 @@ def _attend(qkv: Tensor, heads: int, bias: Tensor) -> Tensor:
 class _Output(nn.Module):
     """The end of each half of a BERT layer: project, add the residual, normalise."""
 
-    def __init__(self, inputs: int, width: int) -> None:
+    def __init__(self, inputs: int, sizes: Architecture) -> None:
         super().__init__()
-        self.dense = nn.Linear(inputs, width)
+        self.dense = nn.Linear(inputs, sizes.width)
         self.dropout = nn.Dropout(_DROPOUT)
-        self.LayerNorm = nn.LayerNorm(width, ENCODER_EPSILON)
+        self.LayerNorm = nn.LayerNorm(sizes.width, sizes.epsilon)
 
     def forward(self, x: Tensor, residual: Tensor) -> Tensor:
         return cast(Tensor, self.LayerNorm(residual + self.dropout(self.dense(x))))
@@ -82,10 +84,10 @@ class _EncoderLayer(nn.Module):
         width, self.heads = sizes.width, sizes.heads
         projections = {name: nn.Linear(width, width) for name in ("query", "key", "value")}
         self.attention = nn.ModuleDict(
-            {"self": nn.ModuleDict(projections), "output": _Output(width, width)}
+            {"self": nn.ModuleDict(projections), "output": _Output(width, sizes)}
         )
         self.intermediate = nn.ModuleDict({"dense": nn.Linear(width, sizes.feed_width)})
-        self.output = _Output(sizes.feed_width, width)
+        self.output = _Output(sizes.feed_width, sizes)
 
     def forward(self, x: Tensor, bias: Tensor) -> Tensor:
         qkv = torch.cat([project(x) for project in self.attention["self"].children()], -1)
@@ -103,7 +105,7 @@ class Encoder(nn.Module):
                 "word_embeddings": nn.Embedding(pieces, sizes.width).requires_grad_(False),
                 "position_embeddings": nn.Embedding(sizes.positions, sizes.width),
                 "token_type_embeddings": nn.Embedding(2, sizes.width),
-                "LayerNorm": nn.LayerNorm(sizes.width, ENCODER_EPSILON),
+                "LayerNorm": nn.LayerNorm(sizes.width, sizes.epsilon),
                 "dropout": nn.Dropout(_DROPOUT),
             }
         )
@@ -206,6 +208,21 @@ class Network(nn.Module):
         self.edges = nn.Linear(narrow, 2 * narrow)
         self.absent = nn.Linear(narrow, narrow)
         self.any_role = nn.Linear(narrow, 3)
+
+    def initialise(self) -> None:
+        """Scale the new tables so that they do not drown a pretrained encoder's vectors."""
+        deviations = {
+            self.casing: 0.0,
+            self.arc_distance: 0.0,
+            self.match_kind: 0.02,
+            self.from_frame: 0.1,
+            self.from_offset: 0.3,
+            self.role_name: 0.3,
+            self.role_own: 0.05,
+        }
+        for table, deviation in deviations.items():
+            nn.init.normal_(table.weight, std=deviation)
+        self.match_bonus.data.copy_(torch.tensor(_FIRST_BONUSES))
 
     def words(self, pieces: Tensor, cases: Tensor, mask: Tensor, lengths: Tensor) -> Tensor:
         """[sentence, word, width], from `lengths`, which counts each word's pieces."""

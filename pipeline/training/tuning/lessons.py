@@ -50,6 +50,8 @@ class Lesson(NamedTuple):
     """[word, tag set], or `UNSAID`, as in the next two."""
     heads: Integers
     relations: Integers
+    coverage: float = 0.0
+    """With no teacher to ask: how much it counts that no target is marked at a word."""
 
 
 class Lessons:
@@ -61,15 +63,26 @@ class Lessons:
         self._frames = {frame: number for number, frame in enumerate(labels.frames)}
 
     def __call__(
-        self, sentence: Sentence, complete: bool = False, once: Container[UnitKey] = ()
+        self,
+        sentence: Sentence,
+        complete: bool = False,
+        once: Container[UnitKey] = (),
+        named: bool = False,
     ) -> Iterator[Lesson]:
-        """A unit that was seen `once` is hidden at its target, as an unseen one will be in use."""
+        """A unit that was seen `once` is hidden at its target, as an unseen one will be in use.
+
+        A sentence that is `named` was read for names, even if it has none.
+        """
         (words, spans), lang = split_words(sentence.text), sentence.lang
         tags = np.full((len(words), len(self._labels.tags)), UNSAID)
         heads, relations = np.full((2, len(words)), UNSAID)
-        self._mark_names(sentence, spans, tags)
+        # One with no names may never have been read for them.
+        if named or sentence.names:
+            self._mark_names(sentence, spans, tags)
         self._mark_tree(sentence, spans, tags, heads, relations)
-        complete = complete and {instance.origin for instance in sentence.frames} == {"annotated"}
+        origins = {instance.origin for instance in sentence.frames}
+        complete = complete and origins == {"annotated"}
+        coverage = _PROJECTED_ABSENCE if origins == {"projected"} else float(complete)
         for passage in cut(words, lang, self._segment, self._positions):
             own = slice(passage.first, passage.first + len(passage.words))
             targets = [t for i in sentence.frames if (t := self._target(i, spans[own]))]
@@ -92,6 +105,7 @@ class Lessons:
                 tags[own],
                 np.where(inside, heads[own] - own.start, UNSAID),
                 np.where(inside, relations[own], UNSAID),
+                coverage,
             )
 
     def _key(self, match: Match, lang: str) -> UnitKey:
@@ -114,8 +128,8 @@ class Lessons:
         return Target(words, frame, sure, list(fillers.values()), [] if instance.unann else absent)
 
     def _mark_names(self, sentence: Sentence, spans: Sequence[Span], tags: Integers) -> None:
-        """A sentence with no names may never have been read for them. A model's are no gold."""
-        if not sentence.names or any(name.confidence is not None for name in sentence.names):
+        """A model's names are no gold."""
+        if any(name.confidence is not None for name in sentence.names):
             return
         column, values = list(self._labels.tags).index("name"), self._labels.tags["name"]
         tags[:, column] = values.index("O")

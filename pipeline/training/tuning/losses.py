@@ -1,6 +1,7 @@
-"""The loss of a batch: annotation where there is some, and elsewhere the starting model's view."""
+"""The loss of a batch: annotation where there is some, and elsewhere a teacher's view, if any."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from torch.nn import functional
 from framekb.pipeline.parser.lexicon import Kind, Matches
 from framekb.pipeline.training.network import Network, RoleScores
 from framekb.pipeline.training.tuning.lessons import UNSAID, Lesson
-from framekb.pipeline.training.tuning.teacher import Teacher, padded
+from framekb.pipeline.training.tuning.tutor import Tutor, padded
 
 _HIDDEN_SHARE = 0.15
 """Of sentences are read without the lexicon, so that words which it lacks can evoke frames."""
@@ -33,21 +34,21 @@ class RoleGoals(NamedTuple):
 class Batch:
     """Lessons as a network reads them. One in training is also held to the teacher."""
 
-    def __init__(self, network: Network, teacher: Teacher, lessons: Sequence[Lesson]) -> None:
-        self._network, self._teacher, self._lessons = network, teacher.network, lessons
-        self._device, self._keep = teacher.device, float(network.training)
-        reading = teacher.read([lesson.passage for lesson in lessons])
-        states = network.encoder(reading.states, reading.piece_mask, teacher.frozen)
-        self._words, self._old_words = network.pool(states, reading.lengths), reading.words
-        self._mask = reading.lengths > 0
+    def __init__(self, network: Network, tutor: Tutor, lessons: Sequence[Lesson]) -> None:
+        self._network, self._lessons = network, lessons
+        self._device, self._keep = tutor.device, float(network.training)
+        self._words, self._old = tutor.words(network, [lesson.passage for lesson in lessons])
+        self._mask = padded([[True] * len(own.passage.words) for own in lessons], self._device)
         hidden = torch.rand(len(lessons)) < _HIDDEN_SHARE * self._keep
         self._matches = [
             _hidden(lesson.matches) if hide else lesson.matches
             for lesson, hide in zip(lessons, hidden, strict=True)
         ]
         self._old_matches = [lesson.old_matches for lesson in lessons]
-        best = padded([matches.best for matches in self._old_matches], self._device)
-        self._old_targets = self._teacher.targets(reading.words, best).sigmoid()
+        self._old_targets = torch.zeros(self._mask.shape, device=self._device)
+        if self._old:
+            best = padded([matches.best for matches in self._old_matches], self._device)
+            self._old_targets = self._old.network.targets(self._old.words, best).sigmoid()
         self._gold = [(row, t) for row, lesson in enumerate(lessons) for t in lesson.targets]
         self._free = self._mask & ~padded([own.unfamiliar for own in lessons], self._device)
         """The words where the teacher's view of targets and frames stands."""
@@ -64,8 +65,12 @@ class Batch:
         complete = self._tensor([lesson.complete for lesson in self._lessons])[:, None]
         goals = self._old_targets * ~complete
         weights = torch.where(complete, self._mask, self._keep * self._free)
+        if not self._old:
+            weights = self._tensor([own.coverage for own in self._lessons])[:, None] * self._mask
         for row, target in self._gold:
-            goals[row, target.words[0]], weights[row, target.words[0]] = 1, target.weight
+            # With nothing to say where targets are not, every word would become one.
+            if self._old or self._lessons[row].coverage:
+                goals[row, target.words[0]], weights[row, target.words[0]] = 1, target.weight
         return goals, weights
 
     def _tensor(self, values: Sequence[float]) -> Tensor:
@@ -81,8 +86,8 @@ class Batch:
         tags = padded([lesson.tags for lesson in self._lessons], self._device, UNSAID)
         heads = padded([lesson.heads for lesson in self._lessons], self._device, UNSAID)
         relations = padded([lesson.relations for lesson in self._lessons], self._device, UNSAID)
-        old_arcs, _ = self._teacher.syntax(self._old_words, self._mask)
-        chosen = torch.where(heads == UNSAID, old_arcs.argmax(-1), heads)
+        guessed = self._old.network.syntax(self._old.words, self._mask)[0] if self._old else None
+        chosen = torch.where(heads == UNSAID, 0 if guessed is None else guessed.argmax(-1), heads)
         sizes = [len(values) for values in self._network.labels.tags.values()]
 
         def scores(network: Network, words: Tensor) -> list[Tensor]:
@@ -91,14 +96,12 @@ class Batch:
                 *network.syntax(words, self._mask, chosen),
             ]
 
-        for logits, old, gold in zip(
-            scores(self._network, self._words),
-            scores(self._teacher, self._old_words),
-            [*tags.unbind(-1), heads, relations],
-            strict=True,
+        views = [self._keep * old.softmax(-1) for old in scores(*self._old)] if self._old else []
+        for logits, gold, view in zip_longest(
+            scores(self._network, self._words), [*tags.unbind(-1), heads, relations], views
         ):
             marked = functional.one_hot(gold.clamp(min=0), logits.shape[-1])
-            goals = torch.where((gold == UNSAID)[..., None], self._keep * old.softmax(-1), marked)
+            goals = torch.where((gold == UNSAID)[..., None], 0 if view is None else view, marked)
             yield -(goals * logits.log_softmax(-1))[self._mask].sum() / self._mask.sum()
 
     def _frame_logits(
@@ -134,16 +137,17 @@ class Batch:
 
     def _remembered_frames(self) -> Iterator[Tensor]:
         rows, firsts = (self._free & (self._old_targets > _LIKELY_TARGET)).nonzero().unbind(1)
-        if not (self._keep and len(rows)):
+        if not (self._old and self._keep and len(rows)):
             return
-        old = self._frame_logits(self._teacher, self._old_words, self._old_matches, rows, firsts)
+        teacher, old_words = self._old
+        old = self._frame_logits(teacher, old_words, self._old_matches, rows, firsts)
         logits = self._frame_logits(self._network, self._words, self._matches, rows, firsts)
         yield -(old.softmax(-1) * logits.log_softmax(-1)[:, : old.shape[1]]).sum(1).mean()
 
         some = torch.randperm(len(rows))[: _ROLE_PASSES * len(self._lessons)].to(self._device)
         asked = self._mask, rows[some], firsts[some], old.argmax(-1)[some]
-        goals = _chances(self._teacher.roles(self._old_words, *asked))
-        real = self._teacher.own_rows[asked[-1]] > 0
+        goals = _chances(teacher.roles(old_words, *asked))
+        real = teacher.own_rows[asked[-1]] > 0
         start, end, absent, in_target = self._network.roles(self._words, *asked)
         known = real.shape[1]
         yield _roles(

@@ -1,7 +1,8 @@
 """A whole fine-tuning: from a model folder and corpora to another model folder."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 from random import Random
@@ -25,6 +26,7 @@ from framekb.pipeline.training.tuning.replay import replay_text
 from framekb.pipeline.training.tuning.settings import STATE, TUNED_LAYERS_ON_CPU, Settings
 from framekb.pipeline.training.tuning.teacher import Teacher
 from framekb.pipeline.training.tuning.trainer import Course, Progress, Trainer, frozen_names
+from framekb.pipeline.training.tuning.tutor import choose_device
 
 _MADE_UP_SENTENCES = 8000
 """Until there are so many, each step gets fresh replay text."""
@@ -88,11 +90,11 @@ def tune(
     dev = random.sample(dev, min(len(dev), _DEV_SENTENCES))
     course = Course(lessons, *([x for s in own for x in teach(s)] for own in (replay, dev)))
 
-    tuning = _tuning(parent.name, given, old, labels, settings)
-    _announce(tuning, report)
+    tuning = describe(parent.name, given, old, labels, settings)
+    announce(tuning, report)
     network, new_rows = grow(start.network, labels)
     trainer = Trainer(network, new_rows, Teacher(start.network, model, frozen, device), settings)
-    try:
+    with explained(output, device):
         output.mkdir(parents=True, exist_ok=True)
         steps = trainer.run(course, output / STATE, digest(tuning, labels), progress, report)
         sample = [
@@ -102,23 +104,24 @@ def tune(
         ]
         origin = Parent(model, frozen_names(frozen), replace(tuning, steps=steps))
         manifest = export(start._replace(network=network.cpu()), sample, output, origin)
-    except OSError as error:
-        raise FramekbError(f"cannot write {output}: {error.strerror or error}") from error
-    except torch.OutOfMemoryError as error:
-        raise FramekbError(f"{device} is out of memory; give a smaller batch size") from error
     (output / STATE).unlink(missing_ok=True)
     return manifest
 
 
+@contextmanager
+def explained(output: Path, device: torch.device) -> Iterator[None]:
+    """Gives a remedy for what may run out during training."""
+    try:
+        yield
+    except OSError as error:
+        raise FramekbError(f"cannot write {output}: {error.strerror or error}") from error
+    except torch.OutOfMemoryError as error:
+        raise FramekbError(f"{device} is out of memory; give a smaller batch size") from error
+
+
 def _placement(settings: Settings, layers: int) -> tuple[torch.device, int]:
     """The device, and the number of frozen layers."""
-    name = settings.device or ("cuda" if torch.cuda.is_available() else "cpu")
-    try:
-        device = torch.device(name)
-        torch.zeros(1, device=device).item()
-    except (RuntimeError, AssertionError, ImportError) as error:
-        reason = str(error).partition("\n")[0]
-        raise FramekbError(f"cannot train on device {name!r} ({reason}); try cpu") from error
+    device = choose_device(settings.device)
     frozen = settings.frozen_layers
     if frozen is None:
         frozen = max(layers - TUNED_LAYERS_ON_CPU, 0) if device.type == "cpu" else 0
@@ -127,7 +130,7 @@ def _placement(settings: Settings, layers: int) -> tuple[torch.device, int]:
     return device, frozen
 
 
-def _tuning(parent: str, given: Materials, old: Labels, new: Labels, settings: Settings) -> Tuning:
+def describe(parent: str, given: Materials, old: Labels, new: Labels, settings: Settings) -> Tuning:
     had = dict(zip(old.frames, map(len, old.roles), strict=True))
     roles = zip(new.frames, new.roles, strict=True)
     units = {(unit.lang, unit.lu, unit.frame) for unit in new.lexicon[len(old.lexicon) :]}
@@ -145,7 +148,7 @@ def _tuning(parent: str, given: Materials, old: Labels, new: Labels, settings: S
     )
 
 
-def _announce(tuning: Tuning, report: Report) -> None:
+def announce(tuning: Tuning, report: Report) -> None:
     """A misspelt label would become a new one, so the user sees them before the long wait."""
     elements = [f"{frame}.{name}" for frame, own in tuning.new_elements.items() for name in own]
     for kind, names in (("frames", tuning.new_frames), ("elements", elements)):

@@ -26,6 +26,18 @@ class Place(Struct):
     """Checks on dev since the best."""
 
 
+def save_whole(tensors: dict[str, Tensor], file: Path, metadata: dict[str, str]) -> None:
+    """An interruption leaves `file` as it was."""
+    draft = file.with_suffix(".draft")
+    try:
+        save_file(tensors, draft, metadata)
+        draft.replace(file)
+    except (OSError, SafetensorError) as error:
+        raise FramekbError(f"cannot write {file}: {error}") from error
+    finally:
+        draft.unlink(missing_ok=True)
+
+
 class State:
     def __init__(
         self, file: Path, run: str, tuned: dict[str, nn.Parameter], optimiser: torch.optim.Optimizer
@@ -56,14 +68,7 @@ class State:
         for name, own in self._tuned.items():
             tensors[f"weights/{name}"] = own.detach()
             tensors |= {f"{kind}/{name}": x for kind, x in self._optimiser.state[own].items()}
-        draft = self._file.with_suffix(".draft")
-        try:
-            save_file(tensors, draft, {"place": msgspec.json.encode(self.place).decode()})
-            draft.replace(self._file)
-        except (OSError, SafetensorError) as error:
-            raise FramekbError(f"cannot write {self._file}: {error}") from error
-        finally:
-            draft.unlink(missing_ok=True)
+        save_whole(tensors, self._file, {"place": msgspec.json.encode(self.place).decode()})
 
     def _load(self) -> None:
         remedy = "Delete that file to start afresh, or name another folder."

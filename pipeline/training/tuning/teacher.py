@@ -5,14 +5,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 import torch
-from numpy.typing import ArrayLike
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from framekb.pipeline.parser.passages import Passage
-from framekb.pipeline.parser.pieces import encoder_input
 from framekb.pipeline.parser.runtime import Runtime
 from framekb.pipeline.training.network import Network
+from framekb.pipeline.training.tuning.tutor import Tutor, View, padded
 
 
 class Reading(NamedTuple):
@@ -27,21 +25,23 @@ class Reading(NamedTuple):
     """[passage, word, width]: after all the layers."""
 
 
-def padded(rows: Sequence[ArrayLike], device: torch.device, filler: float = 0) -> Tensor:
-    tensors = [torch.as_tensor(row) for row in rows]
-    return pad_sequence(tensors, batch_first=True, padding_value=filler).to(device)
+class Teacher(Tutor):
+    frozen: int
 
-
-class Teacher:
     def __init__(self, network: Network, model: Path, frozen: int, device: torch.device) -> None:
+        super().__init__(device)
         self.network = network.eval().requires_grad_(False).to(device)
-        self.frozen, self.device = frozen, device
+        self.frozen = frozen
         # On a CPU the integer encoder is the faster, and it is what the tuned layers will be fed.
         self._runtime = Runtime(model) if device.type == "cpu" else None
 
+    def words(self, student: Network, passages: Sequence[Passage]) -> tuple[Tensor, View]:
+        reading = self.read(passages)
+        states = student.encoder(reading.states, reading.piece_mask, self.frozen)
+        return student.pool(states, reading.lengths), View(self.network, reading.words)
+
     def read(self, passages: Sequence[Passage]) -> Reading:
-        mask = padded([[True] * passage.length for passage in passages], self.device)
-        lengths = padded([list(map(len, passage.pieces)) for passage in passages], self.device)
+        mask, lengths = self._layout(passages)
         if self._runtime:
             layers = (self.frozen, self.network.sizes.layers)
             found = [self._runtime.states([passage], *layers) for passage in passages]
@@ -52,7 +52,6 @@ class Teacher:
 
     def in_floats(self, passages: Sequence[Passage], mask: Tensor) -> tuple[Tensor, Tensor]:
         """The pieces' states after the frozen layers and after the last."""
-        inputs = [encoder_input(passage.words, passage.pieces) for passage in passages]
-        pieces, cases = (padded(rows, self.device) for rows in zip(*inputs, strict=True))
+        pieces, cases = self._inputs(passages)
         lower = self.network.encoder(self.network.embed(pieces, cases), mask, 0, self.frozen)
         return lower, self.network.encoder(lower, mask, self.frozen)

@@ -12,12 +12,12 @@ import torch
 from torch import Tensor
 
 from framekb.ontology.errors import FramekbError, Notice, Report
-from framekb.pipeline.training.network import Network
+from framekb.pipeline.training.network import PIECE_TABLE, Network
 from framekb.pipeline.training.tuning.lessons import Lesson
 from framekb.pipeline.training.tuning.losses import Batch
 from framekb.pipeline.training.tuning.settings import Settings
 from framekb.pipeline.training.tuning.state import State
-from framekb.pipeline.training.tuning.teacher import Teacher
+from framekb.pipeline.training.tuning.tutor import Tutor
 
 Progress = Callable[[int, int], None]
 
@@ -64,12 +64,19 @@ def _by_length(lessons: Sequence[Lesson], size: int) -> list[list[Lesson]]:
 
 class Trainer:
     def __init__(
-        self, network: Network, new_rows: dict[str, Tensor], teacher: Teacher, settings: Settings
+        self,
+        network: Network,
+        new_rows: dict[str, Tensor],
+        teacher: Tutor,
+        settings: Settings,
+        head_rate: float = _HEAD_RATE,
+        weight_decay: float = 0.0,
     ) -> None:
+        """`head_rate` is how many times faster than the encoder the layers above it learn."""
         self._network, self._teacher = network.to(teacher.device), teacher
-        self._settings = settings
+        self._settings, self._head_rate = settings, head_rate
         self._new_rows = {name: rows.to(teacher.device) for name, rows in new_rows.items()}
-        frozen = frozen_names(teacher.frozen)
+        frozen = (PIECE_TABLE,) if teacher.frozen is None else frozen_names(teacher.frozen)
         for name, weights in network.named_parameters():
             weights.requires_grad_(not name.startswith(frozen))
         self._tuned = {name: own for name, own in network.named_parameters() if own.requires_grad}
@@ -77,7 +84,7 @@ class Trainer:
             {"params": [w for n, w in self._tuned.items() if n.startswith("encoder.") == encoder]}
             for encoder in (True, False)
         ]
-        self._optimiser = torch.optim.Adam(groups, fused=True)
+        self._optimiser = torch.optim.AdamW(groups, weight_decay=weight_decay, fused=True)
 
     def run(self, course: Course, file: Path, run: str, progress: Progress, report: Report) -> int:
         """Train, or go on from `file`. The result is the step whose weights the network has."""
@@ -89,7 +96,9 @@ class Trainer:
         place, saved = state.place, time.monotonic()
         if place.step:
             report(Notice(str(file), f"going on from step {place.step:,} of {steps:,}"))
-        streams = batches(course.lessons, size, seed), batches(course.replay, ceil(size / 2), seed)
+        streams = [batches(course.lessons, size, seed)]
+        if course.replay:
+            streams.append(batches(course.replay, ceil(size / 2), seed))
         for pair in islice(zip(*streams, strict=True), place.step, steps):
             if place.misses >= PATIENCE:
                 break
@@ -117,7 +126,7 @@ class Trainer:
         if not isfinite(torch.nn.utils.clip_grad_norm_(self._tuned.values(), 1.0)):
             rate = self._settings.learning_rate
             raise FramekbError(f"training diverged at a learning rate of {rate}; give a lower one")
-        for group, factor in zip(self._optimiser.param_groups, (1, _HEAD_RATE), strict=True):
+        for group, factor in zip(self._optimiser.param_groups, (1, self._head_rate), strict=True):
             group["lr"] = self._settings.learning_rate * factor * pace
         before = {name: self._tuned[name].data[rows] for name, rows in self._new_rows.items()}
         self._optimiser.step()
