@@ -49,7 +49,7 @@ def fine_tune(
     sizes = {"batch_size": batch_size, "learning_rate": learning_rate}
     settings = replace(settings, **{name: x for name, x in sizes.items() if x is not None})
     settings.check()
-    _require_room(output, parser.model)
+    require_room(output, parser.model)
     try:
         from framekb.pipeline.training.tuning.run import Material, Materials, tune
     except ModuleNotFoundError as error:
@@ -58,11 +58,8 @@ def fine_tune(
         ) from error
 
     def annotated(path: Path, is_complete: bool = False) -> list[Material]:
-        articles = list(readable(read_annotated(path, lang, report), path, report))
-        if not any(s.frames or s.names or s.words for a in articles for s in a.sentences):
-            raise FramekbError(f"{path} marks no frames, names or trees; give annotated sentences")
         parts: dict[bool, list[Sentence]] = {}
-        for article in articles:
+        for article in annotated_articles(path, lang, report):
             parts.setdefault(is_complete and not article.exemplar, []).extend(article.sentences)
         return [Material(path.name, sentences, whole) for whole, sentences in parts.items()]
 
@@ -82,14 +79,16 @@ def fine_tune(
         report(Notice("", f"dev sentences that are in the training data too: {seen:,}"))
     units = Lexicon.load(lexicon).units if lexicon else ()
     texts_to_keep = [plain(path) for path in as_paths(replay)]
-    given = Materials(corpora, checks, texts_to_keep, _parsed(sentences, parser), units)
+    given = Materials(corpora, checks, texts_to_keep, with_lemmas(sentences, parser), units)
     return tune(parser.model, given, output, settings, progress, report)
 
 
-def _require_room(output: Path, parent: Path) -> None:
+def require_room(output: Path, parent: Path) -> None:
     """Only an empty folder, an unfinished run or an earlier fine-tuned model is written over."""
     if output.resolve() == parent.resolve():
         raise FramekbError(f"{output} is the model to start from; name a new folder")
+    if output.resolve() == folder.SHIPPED.resolve():
+        raise FramekbError(f"{output} is the shipped model; name a new folder")
     if not output.exists() or any(output.glob(f"{Path(STATE).stem}.*")):
         return
     try:
@@ -98,6 +97,13 @@ def _require_room(output: Path, parent: Path) -> None:
         free = False
     if not free:
         raise FramekbError(f"{output} holds something other than a tuned model; name a new folder")
+
+
+def annotated_articles(path: Path, lang: str, report: Report) -> list[Article]:
+    articles = list(readable(read_annotated(path, lang, report), path, report))
+    if not any(s.frames or s.names or s.words for a in articles for s in a.sentences):
+        raise FramekbError(f"{path} marks no frames, names or trees; give annotated sentences")
+    return articles
 
 
 def readable(articles: Iterable[Article], path: Path, report: Report) -> Iterator[Article]:
@@ -115,7 +121,7 @@ def readable(articles: Iterable[Article], path: Path, report: Report) -> Iterato
         report(Notice(str(path), message, skipped=True))
 
 
-def _parsed(sentences: list[Sentence], parser: Parser) -> list[Sentence]:
+def with_lemmas(sentences: list[Sentence], parser: Parser) -> list[Sentence]:
     """Parsing is costly, and only a unit that nobody named needs its target's lemma."""
     named = [s for s in sentences if all(map(names_its_unit, s.frames))]
     others = (

@@ -38,6 +38,7 @@ def project(
     lang: str = "",
     source_lang: str = "",
     method: str = "combined",
+    names: bool = False,
     links: PathLike | None = None,
     encoder: str | None = None,
     model: PathLike | None = None,
@@ -48,7 +49,8 @@ def project(
 
     Each is a file or an iterable; with no `target`, `source` is a Treex file of pairs. Strings,
     articles without sentences, and files without frames are parsed first. Files and lists that
-    differ in length are refused at once, and other iterables when the shorter ends.
+    differ in length are refused at once, and other iterables when the shorter ends. With
+    `names`, a translation has its source's names in place of the parser's, or none if in doubt.
     """
     require_choice("the method", method, METHODS)
     lang, source_lang = language_code(lang), language_code(source_lang)
@@ -63,7 +65,7 @@ def project(
         raise FramekbError("name the translation too; only a Treex file holds both sides")
     if links:
         pairs = with_links(pairs, Path(links), report)
-    return projector.project(_in_languages(pairs.items, source_lang, lang), method)
+    return projector.project(_in_languages(pairs.items, source_lang, lang), method, names=names)
 
 
 def _in_languages(pairs: Iterable[Pair], source_lang: str, lang: str) -> Iterator[Pair]:

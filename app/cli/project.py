@@ -28,6 +28,9 @@ def project(
     lang: TargetLang = "",
     source_lang: SourceLang = "",
     method: Method = "combined",
+    names: Annotated[
+        bool, Option("--names", help="Carry the source's names too, in place of the parser's.")
+    ] = False,
     links: Links = None,
     encoder: AlignWith = None,
     format_: Annotated[
@@ -51,6 +54,7 @@ def project(
         lang=lang,
         source_lang=source_lang,
         method=method,
+        names=names,
         links=links,
         encoder=encoder,
         model=model,

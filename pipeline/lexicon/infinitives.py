@@ -54,11 +54,33 @@ def infinitive(form: str, lemma: str, features: str, lang: str) -> str:
     return lemma
 
 
+def possible_infinitives(form: str, lang: str) -> set[str]:
+    """Every infinitive that `form` could be of, were it a verb. Most are no word."""
+    known = knowledge(lang, "infinitives", VerbForms)
+    kinds = (known.endings, ""), (known.reflexive_endings, known.reflexive)
+    return {
+        stem + ending + reflexive
+        for bare in unprefixed(form, lang)
+        for endings, reflexive in kinds
+        for stem in _stems(bare, endings)
+        for ending in known.stem_endings
+    }
+
+
+def unprefixed(form: str, lang: str) -> set[str]:
+    """`form`, and what is left of it without a prefix that only inflects it."""
+    prefixes = knowledge(lang, "infinitives", VerbForms).inflections.values()
+    return {form, *map(form.removeprefix, prefixes)} - {""}
+
+
+def _stems(form: str, endings: tuple[str, ...]) -> list[str]:
+    stems = (form.removesuffix(ending) for ending in endings if form.endswith(ending))
+    return sorted((stem for stem in stems if len(stem) > 1), key=len)
+
+
 def _guesses(form: str, is_reflexive: bool, known: VerbForms, lang: str) -> Iterator[str]:
     yield _DICTIONARY.get_lemma(form, lang) or ""
-    endings = known.reflexive_endings if is_reflexive else known.endings
-    stems = [form.removesuffix(ending) for ending in endings if form.endswith(ending)]
-    for stem in sorted((stem for stem in stems if len(stem) > 1), key=len):
+    for stem in _stems(form, known.reflexive_endings if is_reflexive else known.endings):
         # An infinitive of this stem, or another form of it that the dictionary does list.
         for ending in (*known.stem_endings, *known.endings):
             yield _DICTIONARY.get_lemma(stem + ending, lang) or ""

@@ -10,8 +10,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from framekb.ontology.annotation import ROOT, FrameInstance, Name, Sentence, Span, Word
-from framekb.pipeline.parser.folder import LABELS, Labels, read_compressed
-from framekb.pipeline.parser.frames import find_frames
+from framekb.pipeline.parser.conventions import conventions
+from framekb.pipeline.parser.folder import LABELS, NAMES, Labels, read_compressed
+from framekb.pipeline.parser.frames import find_frames, with_closing_marks
 from framekb.pipeline.parser.lemmas import Lemmatiser
 from framekb.pipeline.parser.lexicon import Lexicon
 from framekb.pipeline.parser.names import find_names
@@ -47,7 +48,7 @@ class Annotator:
             name: slice(end - len(values), end)
             for (name, values), end in zip(labels.tags.items(), ends, strict=True)
         }
-        self._feature_names = sorted(set(labels.tags) - {"name", "upos"})
+        self._feature_names = sorted(set(labels.word_tags()) - {"upos"})
         self._features = lru_cache(maxsize=10_000)(self._spell_features)
         self._root = labels.relations.index("root")
 
@@ -77,8 +78,11 @@ class Annotator:
         # The network labels what it cannot read, too, and those labels are guesses.
         readable = [not is_foreign(word) for word in passage.words]
         frames = find_frames(self._runtime, self._labels, scores, matches, words, readable)
-        name_logits = scores.tags[:, self._columns["name"]]
-        names = find_names(name_logits, self._labels.tags["name"], passage, spans)
+        if conventions(passage.lang).spaced_words:
+            frames = (with_closing_marks(instance, passage.words, spans) for instance in frames)
+        tag_set = self._labels.name_tags(passage.lang)
+        logits, tags = scores.tags[:, self._columns[tag_set]], self._labels.tags[tag_set]
+        names = find_names(logits, tags, passage, spans, jointly=tag_set != NAMES)
         return Annotation(words, list(frames), list(names))
 
     def _words(self, passage: Passage, spans: Sequence[Span], scores: WordScores) -> list[Word]:

@@ -19,6 +19,7 @@ TABLE = "pieces.npy"
 REMAINDERS = "remainders.npy"
 GRAPHS = {name: f"{name}.onnx" for name in ("encoder", "words", "relations", "roles")}
 FILES = (LABELS, VOCABULARY, TABLE, REMAINDERS, *GRAPHS.values())
+NAMES = "name"
 
 Content = TypeVar("Content", bound=Struct)
 
@@ -97,9 +98,22 @@ class Labels(Struct, frozen=True):
     roles: list[list[str]]
     """The elements of each frame."""
     tags: dict[str, list[str]]
-    """The values of `name`, `upos` and each morphological feature."""
+    """The values of `name`, `upos`, each morphological feature, and any `own_names`."""
     relations: list[str]
     lexicon: list[Unit]
+
+    def name_tags(self, lang: str) -> str:
+        """The tag set that marks names in a language."""
+        return own_names(lang) if own_names(lang) in self.tags else NAMES
+
+    def word_tags(self) -> list[str]:
+        """The tag sets that mark no names."""
+        return [name for name in self.tags if not name.startswith(NAMES)]
+
+
+def own_names(lang: str) -> str:
+    """The tag set for one language's names, which can learn with no effect on any other."""
+    return f"{NAMES}@{lang}"
 
 
 class Vocabulary(Struct, frozen=True):

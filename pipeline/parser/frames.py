@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
+from msgspec.structs import replace
 
 from framekb.ontology.annotation import Element, FrameInstance, Span, Word
 from framekb.pipeline.parser.folder import Labels
@@ -52,6 +53,19 @@ def find_frames(
             origin="predicted",
             confidence=round(chance, 3),
         )
+
+
+def with_closing_marks(
+    instance: FrameInstance, forms: Sequence[str], spans: Sequence[Span]
+) -> FrameInstance:
+    """The instance, with the punctuation between its target and the next space, if that is all."""
+    *others, (start, end) = instance.target
+    for form, span in zip(forms, spans, strict=True):
+        if span[0] == end:
+            if form[0].isalnum():
+                return instance
+            end = span[1]
+    return replace(instance, target=(*others, (start, end)))
 
 
 def _candidates(roles: RoleScores) -> list[list[_Candidate]]:

@@ -11,6 +11,7 @@ from simplemma.strategies import DefaultStrategy
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from framekb.ontology.morphology import strip_particles, verb_lemma, word_forms
+from framekb.pipeline.lexicon.infinitives import possible_infinitives, unprefixed
 from framekb.pipeline.parser.folder import Labels, Unit
 from framekb.pipeline.parser.pieces import Integers
 from framekb.pipeline.parser.text import split_words
@@ -85,6 +86,13 @@ def _readings(word: str, lang: str) -> frozenset[str]:
     return frozenset([word, (look_up(word, lang) or word).lower()])
 
 
+@lru_cache(maxsize=100_000)
+def readings(word: str, lang: str) -> frozenset[str]:
+    """What an induced unit may list to match `word`. The dictionary lacks many verbs' forms."""
+    listed = (_readings(bare, lang) for bare in unprefixed(word, lang))
+    return frozenset(possible_infinitives(word, lang)).union(*listed)
+
+
 class Lexicon:
     def __init__(self, labels: Labels) -> None:
         self._frames = {frame: index for index, frame in enumerate(labels.frames)}
@@ -109,13 +117,13 @@ class Lexicon:
             for start, word in enumerate(lowered)
         ]
         if induced := self._induced.get(lang):
-            readings = [_readings(word, lang) for word in lowered]
-            for start, own in enumerate(readings):
+            read = [readings(word, lang) for word in lowered]
+            for start, own in enumerate(read):
                 units = dict.fromkeys(u for form in sorted(own) for u in induced.get(form, ()))
                 at[start] += [
                     Match(self._frames[unit.frame], kind, unit.lu)
                     for unit in units
-                    if (kind := _induced_kind(readings, start, unit))
+                    if (kind := _induced_kind(read, start, unit))
                 ]
         return Matches.of(at, lang)
 

@@ -23,12 +23,21 @@ _LAST_MARKS = frozenset(".!+")
 
 
 def find_names(
-    logits: Floats, tags: Sequence[str], passage: Passage, spans: Sequence[Span]
+    logits: Floats,
+    tags: Sequence[str],
+    passage: Passage,
+    spans: Sequence[Span],
+    *,
+    jointly: bool = False,
 ) -> Iterator[Name]:
-    """The names in a passage, given logits by [word, tag] for `tags` such as `B-PER`."""
+    """The names in a passage, given logits by [word, tag] for `tags` such as `B-PER`.
+
+    Tags are chosen word by word, or `jointly`, so that a name keeps one type throughout.
+    """
+    chosen = _best_path(logits, tags) if jointly else logits.argmax(1).tolist()
     tagged = [
         "O" if is_foreign(word) else tags[best]
-        for word, best in zip(passage.words, logits.argmax(1).tolist(), strict=True)
+        for word, best in zip(passage.words, chosen, strict=True)
     ]
     if set(tagged) == {"O"}:
         return
@@ -50,6 +59,22 @@ def find_names(
                 type=cast(NameType, types[support.argmax()]),
                 confidence=round(float(support.max()), 3),
             )
+
+
+def _best_path(logits: Floats, tags: Sequence[str]) -> list[int]:
+    """Viterbi's algorithm: the likeliest tags in which each `I-` follows a tag of its type."""
+    moves = np.array(
+        [[0 if b[0] != "I" or a[2:] == b[2:] else -np.inf for b in tags] for a in tags]
+    )
+    totals, origins = logits[0] + moves[tags.index("O")], []
+    for row in logits[1:]:
+        ways = totals[:, None] + moves
+        origins.append(ways.argmax(0))
+        totals = ways.max(0) + row
+    path = [int(totals.argmax())]
+    for origin in reversed(origins):
+        path.append(int(origin[path[-1]]))
+    return path[::-1]
 
 
 class _Spelling:

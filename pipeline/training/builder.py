@@ -16,6 +16,8 @@ from framekb.pipeline.training.quantise import Inputs, IntegerLinear, quantise_l
 
 FUSED, PROJECTIONS = "self.qkv", ("self.query", "self.key", "self.value")
 """An encoder layer's three projections are stored, and computed, as one."""
+TAGS = "tagger.2"
+"""It stays in floats however wide it grows, so that a new tag set leaves the others alone."""
 
 _RUNTIME_DOMAIN = "com.microsoft"
 _RUNTIME_OPERATORS = {"FastGelu", "FusedMatMul", "MatMulIntegerToFloat"}
@@ -102,7 +104,7 @@ class Builder:
         parts = _parts(name)
         weight = torch.cat([self._weights[f"{part}.weight"] for part in parts]).T
         bias = torch.cat([self._weights[f"{part}.bias"] for part in parts])
-        if len(bias) < _FEWEST_INTEGER_OUTPUTS:
+        if len(bias) < _FEWEST_INTEGER_OUTPUTS or name == TAGS:
             product = self("MatMul", x, self("Transpose", self.parameter(f"{name}.weight")))
             return self("Add", product, self.parameter(f"{name}.bias"))
         layer = self._rounded.get(parts[0]) or quantise_linear(

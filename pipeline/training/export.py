@@ -50,7 +50,7 @@ def export(
     network = checkpoint.network.eval()
     weights, rounded = network.state_dict(), _unchanged(parent) if parent else {}
     calibration = calibrate(checkpoint, sample, skip=rounded)
-    files = {folder.LABELS: lzma.compress(msgspec.json.encode(network.labels))}
+    files = {folder.LABELS: packed(network.labels)}
     if parent:
         names = (folder.VOCABULARY, folder.TABLE, folder.REMAINDERS)
         files |= {name: (parent.folder / name).read_bytes() for name in names}
@@ -62,15 +62,31 @@ def export(
     for name, write in WRITERS.items():
         builder = Builder(weights, calibration, rounded)
         files[folder.GRAPHS[name]] = builder.finish(name, **write(builder, network))
+    return write_model(files, checkpoint.encoder, network.sizes, output, parent, stages)
 
+
+def packed(content: msgspec.Struct) -> bytes:
+    return lzma.compress(msgspec.json.encode(content))
+
+
+def write_model(
+    files: dict[str, bytes],
+    encoder: str,
+    sizes: folder.Architecture,
+    output: Path,
+    parent: Parent | None,
+    stages: tuple[folder.Tuning, ...] = (),
+) -> folder.Manifest:
+    """Write `files` with their manifest, and the parent's licence."""
     manifest = folder.Manifest(
         format=folder.FORMAT,
         name=hashlib.sha256(b"".join(files.values())).hexdigest()[:12],
-        encoder=checkpoint.encoder,
-        architecture=network.sizes,
+        encoder=encoder,
+        architecture=sizes,
         sizes={name: len(content) for name, content in files.items()},
         tunings=(*folder.read_manifest(parent.folder).tunings, parent.tuning) if parent else stages,
     )
+    files = dict(files)
     if parent and (parent.folder / _LICENCE).is_file():
         files[_LICENCE] = (parent.folder / _LICENCE).read_bytes()
     output.mkdir(parents=True, exist_ok=True)
@@ -91,7 +107,7 @@ def _piece_files(vocabulary: folder.Vocabulary, table: Tensor) -> dict[str, byte
     rows = quantise_pieces(table)
     remainders = table[:_COMMON_PIECES] - torch.from_numpy(unpack(rows[:_COMMON_PIECES]))
     return {
-        folder.VOCABULARY: lzma.compress(msgspec.json.encode(vocabulary)),
+        folder.VOCABULARY: packed(vocabulary),
         folder.TABLE: _npy(rows),
         folder.REMAINDERS: _npy(quantise_pieces(remainders)),
     }

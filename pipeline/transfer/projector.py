@@ -16,6 +16,7 @@ from framekb.pipeline.transfer.bitext import Bitext, forms
 from framekb.pipeline.transfer.combined import Combined
 from framekb.pipeline.transfer.instances import all_lost, carry
 from framekb.pipeline.transfer.methods import DependentBased, HeadBased, WordBased
+from framekb.pipeline.transfer.names import carry_names
 from framekb.pipeline.transfer.records import Cause, Pair, Projection
 
 METHODS: dict[str, type[WordBased]] = {
@@ -33,10 +34,15 @@ class Projector:
     def __init__(self, parser: Parser, aligner: Aligner, report: Report) -> None:
         self._parser, self._aligner, self._report = parser, aligner, report
 
-    def project(self, pairs: Iterable[Pair], method: str) -> Iterator[Projection]:
-        """One projection for each pair, in order. Each target needs its `lang`."""
+    def project(
+        self, pairs: Iterable[Pair], method: str, *, names: bool = False
+    ) -> Iterator[Projection]:
+        """One projection for each pair, in order. Each target needs its `lang`.
+
+        With `names`, a translation has its source's names in place of the parser's.
+        """
         require_choice("the method", method, METHODS)
-        return self._project(pairs, METHODS[method])
+        return self._project(pairs, METHODS[method], names)
 
     def prepare(self, pairs: Iterable[Pair]) -> Iterator[tuple[Pair, Bitext, Opinion]]:
         """Each pair with its trees and links, and the parser's opinion of its translation."""
@@ -58,7 +64,9 @@ class Projector:
                     alignment = Alignment((), (), score=0.0)
                 yield pair, Bitext(source, target, alignment), opinion
 
-    def _project(self, pairs: Iterable[Pair], method: type[WordBased]) -> Iterator[Projection]:
+    def _project(
+        self, pairs: Iterable[Pair], method: type[WordBased], names: bool
+    ) -> Iterator[Projection]:
         previous, end, doubted = Original("", ""), 0, False
         for number, (pair, bitext, opinion) in enumerate(self.prepare(pairs), 1):
             source, target = bitext.source.sentence, bitext.target.sentence
@@ -74,6 +82,8 @@ class Projector:
                 frames, lost = (), all_lost(source.frames, cause)
             else:
                 frames, lost = carry(method(bitext, opinion))
+            if names:
+                target = replace(target, names=() if cause else carry_names(bitext))
             home = pair.article or Article("", "")
             original = Original(source.text, source.lang, home.id, source.start)
             follows = home.id and home.id == previous.article and source.start > previous.start

@@ -11,19 +11,13 @@ from msgspec import Struct
 from framekb.ontology.annotation import Sentence, Span
 from framekb.ontology.languages import knowledge
 from framekb.ontology.morphology import word_forms
+from framekb.pipeline.parser.conventions import conventions
 from framekb.pipeline.transfer.bitext import Bitext
 from framekb.pipeline.tree import Tree
 
 _JOINED = regex.compile(r"\w+(?:(?:[-‐]|(?<=\d)[.,:](?=\d))\w+)+")
 _SPACED = regex.compile(r"\S+")
 _EDGE_MARKS = frozenset(",.;:!?")
-
-
-class Conventions(Struct, frozen=True):
-    """How frames are marked in a language. The defaults are Berkeley FrameNet's."""
-
-    spaced_words: bool = False
-    incorporated_elements: bool = True
 
 
 class AmountWords(Struct, frozen=True):
@@ -72,7 +66,7 @@ class Wholes:
 
     def __init__(self, bitext: Bitext) -> None:
         self._tree = tree = bitext.target
-        self.conventions = knowledge(tree.lang, "projection", Conventions)
+        self.conventions = conventions(tree.lang)
         self.units = _written_words(tree, _SPACED if self.conventions.spaced_words else _JOINED)
         """Words as they are written: "4,5" and "e-mail" are three words each to the parser."""
         self.unit_of = [number for number, unit in enumerate(self.units) for _ in unit]

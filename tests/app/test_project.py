@@ -280,3 +280,25 @@ def test_english_frames_reach_korean(shared, cli, tmp_path):
     scores = json.loads(subprocess.check_output(command))
     assert scores["frame"]["r"] >= 84
     assert scores["on_shared_targets"]["roles"]["f1"] >= 78
+
+
+@pytest.mark.parametrize(
+    ("source", "target", "names"),
+    [
+        (
+            "Ada Moreno flew to the United States.",
+            "Ada Morenová odletěla do Spojených států.",
+            [("Ada Morenová", "PER"), ("Spojených států", "LOC")],
+        ),
+        (
+            "Ada Moreno met the France coach.",
+            "Ada Morenová potkala francouzského trenéra.",
+            [("Ada Morenová", "PER")],
+        ),
+        ("Ada Moreno flew home yesterday.", "Ada Morenová včera odletěla domů do Brna.", []),
+    ],
+    ids=["whole", "less one that became an adjective", "none if a capital is unexplained"],
+)
+def test_names_are_carried_when_asked_for(source, target, names):
+    [found] = framekb.project([source], [target], lang="cs", source_lang="en", names=True)
+    assert [(found.target.at(name.span), name.type) for name in found.target.names] == names

@@ -306,3 +306,11 @@ def test_the_shipped_model_fits_in_60_megabytes():
 @pytest.mark.slow
 def test_a_text_with_no_full_stop_is_parsed_to_its_end(parse):
     assert len(parse("the council met in the town hall and " * 2500).words) == 8 * 2500
+
+
+def test_a_korean_target_takes_its_closing_marks_as_in_korean_framenet(parse):
+    sentence = parse(NEWS["ko"], "ko")
+    [buying] = [instance for instance in sentence.frames if instance.frame == "Commerce_buy"]
+    assert (sentence.at(buying.target[0]), buying.lu) == ("샀다.", "사다.v")
+    sentence = parse("The house was bought.")
+    assert "bought" in [sentence.at(instance.target[0]) for instance in sentence.frames]

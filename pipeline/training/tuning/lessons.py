@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from framekb.ontology.annotation import ROOT, FrameInstance, Sentence, Span
+from framekb.ontology.annotation import ROOT, FrameInstance, Name, Sentence, Span
 from framekb.pipeline.parser.folder import Labels
 from framekb.pipeline.parser.lexicon import Lexicon, Match, Matches
 from framekb.pipeline.parser.passages import Passage, cut
@@ -131,12 +131,9 @@ class Lessons:
         """A model's names are no gold."""
         if any(name.confidence is not None for name in sentence.names):
             return
-        column, values = list(self._labels.tags).index("name"), self._labels.tags["name"]
-        tags[:, column] = values.index("O")
-        for name in sorted(sentence.names, key=lambda name: name.span[1] - name.span[0]):
-            words = covered(spans, [name.span])
-            tags[words, column] = values.index(f"I-{name.type}")
-            tags[words[:1], column] = values.index(f"B-{name.type}")
+        tag_set = self._labels.name_tags(sentence.lang)
+        column, values = list(self._labels.tags).index(tag_set), self._labels.tags[tag_set]
+        tags[:, column] = name_numbers(sentence.names, spans, values)
 
     def _mark_tree(
         self,
@@ -163,7 +160,7 @@ class Lessons:
             given = dict(pair.partition("=")[::2] for pair in token.features.split("|"))
             given["upos"] = token.upos
             for column, (name, values) in enumerate(labels.tags.items()):
-                if name == "upos" or (has_features and name != "name"):
+                if name == "upos" or (has_features and name in labels.word_tags()):
                     tags[words[0], column] = _number(values, given.get(name, "_"))
             head = words[0] if token.head == ROOT else places[token.head]
             if is_tree and (token.head == ROOT or head != words[0]):
@@ -172,6 +169,15 @@ class Lessons:
                 relations[words[0]] = _number(
                     labels.relations, token.relation, token.relation.partition(":")[0]
                 )
+
+
+def name_numbers(names: Sequence[Name], spans: Sequence[Span], values: list[str]) -> list[int]:
+    """Each word's tag, as its place in `values`. Of nested names the outer one counts."""
+    tags = ["O"] * len(spans)
+    for name in sorted(names, key=lambda name: name.span[1] - name.span[0]):
+        for place, word in enumerate(covered(spans, [name.span])):
+            tags[word] = f"{'I' if place else 'B'}-{name.type}"
+    return [values.index(tag) for tag in tags]
 
 
 def _number(values: list[str], *choices: str) -> int:

@@ -1,0 +1,1 @@
+"""Teaching a model one thing in one language, with all else left as it is to the bit."""
