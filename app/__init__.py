@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from framekb.api.aligning import align as align
     from framekb.api.aligning import align_files as align_files
+    from framekb.api.amending import amend as amend
     from framekb.api.conversion import convert as convert
     from framekb.api.conversion import read_corpus as read_corpus
     from framekb.api.conversion import write_corpus as write_corpus
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from framekb.api.parsing import parse as parse
     from framekb.api.parsing import parse_files as parse_files
     from framekb.api.projection import project as project
+    from framekb.api.recipe import train_recipe as train_recipe
     from framekb.api.selection import select as select
     from framekb.api.training import train_classical as train_classical
     from framekb.api.translation import translate as translate
@@ -34,6 +36,7 @@ _HOMES = {
     "Lexicon": "api.lexicon",
     "align": "api.aligning",
     "align_files": "api.aligning",
+    "amend": "api.amending",
     "apply_review": "api.correction",
     "convert": "api.conversion",
     "evaluate": "api.evaluation",
@@ -46,6 +49,7 @@ _HOMES = {
     "read_corpus": "api.conversion",
     "select": "api.selection",
     "train_classical": "api.training",
+    "train_recipe": "api.recipe",
     "translate": "api.translation",
     "write_corpus": "api.conversion",
     "write_review": "api.correction",

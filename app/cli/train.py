@@ -11,16 +11,25 @@ from framekb.ontology.errors import FramekbError
 
 
 def train(
-    corpus: Annotated[
-        list[Path], Argument(metavar="CORPUS...", help="Annotated sentences, in any corpus format.")
-    ],
     output: Annotated[
         Path, Option("--output", "-o", metavar="DIR", help="The model folder to write.")
     ],
+    corpus: Annotated[
+        list[Path] | None,
+        Argument(metavar="[CORPUS]...", help="Annotated sentences, in any corpus format."),
+    ] = None,
+    recipe: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Train from bare encoders as this TOML file says, no CORPUS."),
+    ] = None,
     method: Annotated[
         str,
         Option(metavar="NAME", help="neural, classical, or one of the papers' (docs/methods.md)."),
     ] = "neural",
+    only: Annotated[
+        str,
+        Option(metavar="PART", help="Neural: lexicon or names. All else stays as it is."),
+    ] = "",
     dev: Annotated[
         Path | None, Option(metavar="FILE", help="Neural: held-out sentences, to stop on.")
     ] = None,
@@ -64,7 +73,29 @@ def train(
     from framekb.api import training
 
     notices = Notices()
-    if method == training.NEURAL:
+    numbers = (epochs, batch_size, learning_rate, frozen_layers)
+    if recipe:
+        others = (corpus, only, dev, seed, complete, replay, lexicon, model, show, lang)
+        if method != training.NEURAL or any(others) or any(x is not None for x in numbers):
+            raise FramekbError(
+                f"--recipe goes with --output, --device and --workers; put the rest in {recipe}"
+            )
+        from framekb.api.recipe import train_recipe
+
+        with progress_bar("of this stage") as progress:
+            train_recipe(
+                recipe, output, device=device, workers=workers, progress=progress, report=notices
+            )
+    elif not corpus:
+        raise FramekbError("there is nothing to train on; name a CORPUS, or a --recipe")
+    elif only:
+        unused = (dev, seed, complete, replay, lexicon, device, show)
+        if method != training.NEURAL or any(unused) or any(x is not None for x in numbers):
+            raise FramekbError("--only goes with --output, --model, --lang and --workers alone")
+        from framekb.api.amending import amend
+
+        amend(corpus, output, only=only, model=model, lang=lang, workers=workers, report=notices)
+    elif method == training.NEURAL:
         if show:
             raise FramekbError("a network cannot be printed; leave out --print, or name a --method")
         from framekb.api.fine_tuning import fine_tune
@@ -90,7 +121,6 @@ def train(
                 report=notices,
             )
     else:
-        numbers = (epochs, batch_size, learning_rate, frozen_layers)
         if complete or replay or lexicon or model or device or any(x is not None for x in numbers):
             raise FramekbError(f"{method} takes none of the options that --help marks as Neural")
         if dev:

@@ -59,7 +59,8 @@ class Lessons:
 
     def __init__(self, old: Labels, labels: Labels, segment: Segmenter, positions: int) -> None:
         self._labels, self._segment, self._positions = labels, segment, positions
-        self._old_lexicon, self._lexicon = Lexicon(old), Lexicon(labels)
+        self._old_lexicon = Lexicon(old)
+        self._lexicon = None if labels is old else Lexicon(labels)
         self._frames = {frame: number for number, frame in enumerate(labels.frames)}
 
     def __call__(
@@ -87,7 +88,7 @@ class Lessons:
             own = slice(passage.first, passage.first + len(passage.words))
             targets = [t for i in sentence.frames if (t := self._target(i, spans[own]))]
             old = self._old_lexicon.match(passage.words, lang)
-            at = self._lexicon.match(passage.words, lang).at
+            at = self._lexicon.match(passage.words, lang).at if self._lexicon else list(old.at)
             unfamiliar = [len(now) > len(then) for now, then in zip(at, old.at, strict=True)]
             for first in {target.words[0] for target in targets}:
                 frames = {target.frame for target in targets if target.words[0] == first}

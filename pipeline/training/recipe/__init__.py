@@ -1,0 +1,1 @@
+"""Training a model from bare encoders: a teacher, projection, and distilling."""
