@@ -15,6 +15,7 @@ from framekb.pipeline.parser.folder import LABELS, NAMES, Labels, read_compresse
 from framekb.pipeline.parser.frames import find_frames, with_closing_marks
 from framekb.pipeline.parser.lemmas import Lemmatiser
 from framekb.pipeline.parser.lexicon import Lexicon
+from framekb.pipeline.parser.name_phrases import tagging, whole_phrases
 from framekb.pipeline.parser.names import find_names
 from framekb.pipeline.parser.opinion import Opinion, Scored
 from framekb.pipeline.parser.passages import Passage
@@ -70,20 +71,24 @@ class Annotator:
         return Scored(passage.first, self._runtime.words(vectors, matches.best), matches)
 
     def opinion(self, sentence: Sentence, passages: Sequence[Scored]) -> Opinion:
-        return Opinion(sentence, passages, self._runtime, self._labels)
+        return Opinion(sentence, passages, self._runtime, self._labels, self._lexicon)
 
     def decode(self, passage: Passage, scored: Scored, spans: Sequence[Span]) -> Annotation:
-        _, scores, matches = scored
+        (_, scores, matches), lang = scored, passage.lang
         words = self._words(passage, spans, scores)
         # The network labels what it cannot read, too, and those labels are guesses.
         readable = [not is_foreign(word) for word in passage.words]
-        frames = find_frames(self._runtime, self._labels, scores, matches, words, readable)
-        if conventions(passage.lang).spaced_words:
+        frames = find_frames(self._runtime, self._labels, scores, matches, words, readable, lang)
+        if conventions(lang).spaced_words:
             frames = (with_closing_marks(instance, passage.words, spans) for instance in frames)
-        tag_set = self._labels.name_tags(passage.lang)
+        tag_set = self._labels.name_tags(lang)
         logits, tags = scores.tags[:, self._columns[tag_set]], self._labels.tags[tag_set]
-        names = find_names(logits, tags, passage, spans, jointly=tag_set != NAMES)
-        return Annotation(words, list(frames), list(names))
+        # Tags of the language's own have learned what its names are, and are not second-guessed.
+        unsure = tag_set == NAMES and tagging(lang).unsure
+        names = list(find_names(logits, tags, passage, spans, jointly=unsure or tag_set != NAMES))
+        if unsure:
+            names = whole_phrases(names, passage, words)
+        return Annotation(words, list(frames), names)
 
     def _words(self, passage: Passage, spans: Sequence[Span], scores: WordScores) -> list[Word]:
         def best(tag_set: str) -> list[int]:

@@ -89,6 +89,8 @@ class Unit(Struct, frozen=True, omit_defaults=True, gc=False):
     lang: str = "en"
     induced: bool = False
     """Whether it is from a corpus, which shows only some forms, so that its lemma matches too."""
+    rate: float = 0.0
+    """The share of its matches in a corpus that evoked its frame. No target is less likely."""
 
 
 class Labels(Struct, frozen=True):

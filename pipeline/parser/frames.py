@@ -8,11 +8,14 @@ from msgspec.structs import replace
 
 from framekb.ontology.annotation import Element, FrameInstance, Span, Word
 from framekb.pipeline.parser.folder import Labels
-from framekb.pipeline.parser.lexicon import FRAMENET_POS, Kind, Match, Matches
+from framekb.pipeline.parser.lexicon import FRAMENET_POS, LEXICON_LANGUAGE, Kind, Match, Matches
+from framekb.pipeline.parser.pieces import Floats, Integers
 from framekb.pipeline.parser.runtime import RoleScores, Runtime, WordScores
 
 TARGET_THRESHOLD = 0.45
 ROLE_THRESHOLD = 0.33
+FRAME_THRESHOLD = 0.4
+"""With no full lexicon to choose from, a frame that is less likely is mostly a near miss."""
 
 _Candidate = tuple[float, int, int, int]
 """The probability of a role's span, the role, and the span's first and last words."""
@@ -25,18 +28,15 @@ def find_frames(
     matches: Matches,
     words: Sequence[Word],
     readable: Sequence[bool],
+    lang: str,
 ) -> Iterator[FrameInstance]:
     """The frame instances of one passage, in the order of their targets."""
-    anchors = np.flatnonzero((scores.targets > TARGET_THRESHOLD) & readable)
+    anchors, frames, chances = _targets(scores, matches, readable, lang)
     if not len(anchors):
         return
-    starts = anchors.tolist()
-    logits = scores.frames[anchors] + scores.bonuses[matches.kinds(starts, len(labels.frames))]
-    frames = logits.argmax(1)
-    chances = scores.targets[anchors] / np.exp(logits - logits.max(1, keepdims=True)).sum(1)
     roles = runtime.roles(scores, anchors, frames)
     for anchor, frame, chance, in_target, candidates in zip(
-        starts,
+        anchors.tolist(),
         frames.tolist(),
         chances.tolist(),
         (roles.in_target > 0).tolist(),
@@ -53,6 +53,27 @@ def find_frames(
             origin="predicted",
             confidence=round(chance, 3),
         )
+
+
+def _targets(
+    scores: WordScores, matches: Matches, readable: Sequence[bool], lang: str
+) -> tuple[Integers, Integers, Floats]:
+    """The first word of each target, its frame, and the probability of the two."""
+    listed = [any(match.rate > TARGET_THRESHOLD for match in own) for own in matches.at]
+    anchors = np.flatnonzero(((scores.targets > TARGET_THRESHOLD) | listed) & readable)
+    kinds = matches.kinds(anchors.tolist(), scores.frames.shape[1])
+    logits = scores.frames[anchors] + scores.bonuses[kinds]
+    frames, odds = logits.argmax(1), np.exp(logits - logits.max(1, keepdims=True)).sum(1)
+    # The network learned from text that leaves many targets unmarked, and passes over even those
+    # words that a language's corpus mostly marks.
+    rates = [
+        max((match.rate for match in matches.at[anchor] if match.frame == frame), default=0.0)
+        for anchor, frame in zip(anchors.tolist(), frames.tolist(), strict=True)
+    ]
+    evokes = np.maximum(scores.targets[anchors], rates, dtype=np.float32)
+    least = 0.0 if lang == LEXICON_LANGUAGE else FRAME_THRESHOLD
+    kept = (evokes > TARGET_THRESHOLD) & (1 / odds >= least)
+    return anchors[kept], frames[kept], (evokes / odds)[kept]
 
 
 def with_closing_marks(

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from enum import IntEnum
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -45,6 +45,7 @@ class Match(NamedTuple):
     frame: int
     kind: Kind
     lu: str
+    rate: float = 0.0
 
 
 class Matches(NamedTuple):
@@ -98,6 +99,7 @@ class Lexicon:
         self._frames = {frame: index for index, frame in enumerate(labels.frames)}
         self._by_first_word: dict[str, list[tuple[list[str], Unit]]] = defaultdict(list)
         self._induced: dict[str, dict[str, list[Unit]]] = {}
+        self._units = labels.lexicon
         for unit in labels.lexicon:
             for form in unit.forms[0] if unit.forms else ():
                 if unit.induced:
@@ -121,11 +123,22 @@ class Lexicon:
             for start, own in enumerate(read):
                 units = dict.fromkeys(u for form in sorted(own) for u in induced.get(form, ()))
                 at[start] += [
-                    Match(self._frames[unit.frame], kind, unit.lu)
+                    Match(self._frames[unit.frame], kind, unit.lu, unit.rate)
                     for unit in units
                     if (kind := _induced_kind(read, start, unit))
                 ]
         return Matches.of(at, lang)
+
+    def frames(self, lu: str, lang: str) -> list[int]:
+        """The frames that the unit of this name is listed with."""
+        return self._by_name.get((lang, lu), [])
+
+    @cached_property
+    def _by_name(self) -> dict[tuple[str, str], list[int]]:
+        frames = defaultdict(list)
+        for unit in self._units:
+            frames[unit.lang, unit.lu].append(self._frames[unit.frame])
+        return dict(frames)
 
     def lemmas(self, form: str, upos: str) -> list[str]:
         """The one-word units of this part of speech that have `form`, which is in lower case."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from framekb.ontology.annotation import Sentence
 from framekb.pipeline.parser.folder import Labels
-from framekb.pipeline.parser.lexicon import Matches
+from framekb.pipeline.parser.lexicon import Lexicon, Matches
 from framekb.pipeline.parser.runtime import Runtime, WordScores
 
 Chances = NDArray[np.float64]
@@ -27,9 +27,14 @@ class Opinion:
     """A parsed sentence, and the probabilities behind it. Indices are those of its `words`."""
 
     def __init__(
-        self, sentence: Sentence, passages: Sequence[Scored], runtime: Runtime, labels: Labels
+        self,
+        sentence: Sentence,
+        passages: Sequence[Scored],
+        runtime: Runtime,
+        labels: Labels,
+        lexicon: Lexicon,
     ) -> None:
-        self.sentence = sentence
+        self.sentence, self.lexicon = sentence, lexicon
         self._passages, self._runtime, self._labels = passages, runtime, labels
 
     def targets(self) -> Chances:

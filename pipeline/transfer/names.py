@@ -20,6 +20,7 @@ def carry_names(bitext: Bitext) -> tuple[Name, ...]:
     """The source's names as they are in the translation."""
     target, carried = bitext.target, list[Name]()
     forms = [target.sentence.at(word.span) for word in target.words]
+    first = next((word for word, form in enumerate(forms) if form.isalnum()), 0)
     named: set[int] = set()
     taken: set[int] = set()
     for name in bitext.source.sentence.names:
@@ -30,7 +31,9 @@ def carry_names(bitext: Bitext) -> tuple[Name, ...]:
         if sure < LEAST_CONFIDENCE or not words:
             return ()
         named.update(own)
-        if all(forms[word].islower() and target.words[word].upos == "ADJ" for word in words):
+        adjectives = all(target.words[word].upos == "ADJ" for word in words)
+        opens = words == [first] and name.type != "PER"
+        if adjectives and (opens or all(forms[word].islower() for word in words)):
             continue  # "US troops" are "americké jednotky", with no name.
         hull = range(words[0], words[-1] + 1)
         strays = (word for word in hull if word not in links and not _is_edge(bitext, forms, word))
@@ -48,7 +51,6 @@ def carry_names(bitext: Bitext) -> tuple[Name, ...]:
         i for i, word in enumerate(source.words) if source.sentence.at(word.span).isupper()
     ]
     explained = taken | set(bitext.aligned(set(capitals) - named))
-    first = next((word for word, form in enumerate(forms) if form.isalnum()), 0)
     if any(forms[w][0].isupper() and w not in explained for w in range(first + 1, len(forms))):
         return ()
     return tuple(sorted(carried, key=lambda name: name.span))

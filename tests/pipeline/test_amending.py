@@ -41,7 +41,7 @@ def test_a_projected_unit_needs_to_be_a_target_often_and_of_its_own_frame():
     misread = marked("Rita xtrat id dar", "mt", "xtrat", "Giving")
     unknown = marked("Ġanni rmiġġa", "mt", "rmiġġa", "Mooring")
     found = attested_units(BARE, [*usual, misaligned, misread, unknown])
-    assert [(unit.lu, unit.frame) for unit in found] == [("xtrat.v", "Commerce_buy")]
+    assert [(u.lu, u.frame, u.rate) for u in found] == [("xtrat.v", "Commerce_buy", 0.8)]
 
 
 def test_an_annotators_unit_stands_however_rare_and_matches_unseen_forms():

@@ -120,7 +120,9 @@ def test_induced_units_match_by_form_and_by_lemma_in_their_own_language(labels):
         ),
         Sentence("Hi xtrat", "mt", frames=(FrameInstance("Commerce_buy", ((3, 8),), "xtara.v"),)),
     ]
-    lexicon = Lexicon(with_units(labels, corpus)[0])
+    english = [unit for unit in labels.lexicon if not unit.induced]
+    bare = folder.Labels(labels.frames, labels.roles, labels.tags, labels.relations, english)
+    lexicon = Lexicon(with_units(bare, corpus)[0])
 
     def units(word, lang):
         return [match.lu for match in lexicon.match([word], lang).at[0]]

@@ -314,3 +314,22 @@ def test_a_korean_target_takes_its_closing_marks_as_in_korean_framenet(parse):
     assert (sentence.at(buying.target[0]), buying.lu) == ("샀다.", "사다.v")
     sentence = parse("The house was bought.")
     assert "bought" in [sentence.at(instance.target[0]) for instance in sentence.frames]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Letadlo přistálo ve Frankfurtu nad Mohanem.", ["Frankfurtu nad Mohanem"]),
+        ("Pro zákon hlasovali senátoři Demokratické strany.", ["Demokratické strany"]),
+        ("Berlínská policie zadržela Petra Nováka.", ["Petra Nováka"]),
+    ],
+)
+def test_a_czech_name_is_its_whole_phrase(parse, text, expected):
+    assert names(parse(text, "cs")) == expected
+
+
+def test_a_word_that_the_lexicon_vouches_for_is_a_target(parse):
+    """The network alone passes over this noun."""
+    sentence = parse("그는 선거에서 이겼다.", "ko")
+    found = {sentence.at(instance.target[0]): instance.frame for instance in sentence.frames}
+    assert found["선거에서"] == "Change_of_leadership"

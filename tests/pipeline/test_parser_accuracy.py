@@ -13,14 +13,14 @@ from framekb.pipeline.parser import Parser
 
 pytestmark = [pytest.mark.shared, pytest.mark.slow]
 
-# Half a point under the float weights, or less.
+# About half a point under what is measured.
 FLOORS = {
     "framenet/test.jsonl.xz": {"target.f1": 77.8, "frame.f1": 70.4, "end_to_end.f1": 53.7},
-    "frames/lv.test.jsonl.xz": {"target.r": 93.6, "frame.r": 73.6, "end_to_end.r": 62.1},
-    "frames/ko.test.jsonl.xz": {"target.r": 54.9, "frame.r": 34.6, "end_to_end.r": 15.8},
-    "frames/it.test.jsonl.xz": {"target.f1": 58.8, "frame.f1": 34.5, "end_to_end.f1": 12.3},
+    "frames/lv.test.jsonl.xz": {"target.r": 93.6, "frame.r": 78.0, "end_to_end.r": 65.2},
+    "frames/ko.test.jsonl.xz": {"target.r": 71.1, "frame.r": 47.7, "end_to_end.r": 24.2},
+    "frames/it.test.jsonl.xz": {"target.f1": 60.9, "frame.f1": 37.4, "end_to_end.f1": 13.7},
     "names/en.test.jsonl": {"exact.f1": 80.2},
-    "names/cs.test.jsonl": {"exact.f1": 64.9},
+    "names/cs.test.jsonl": {"exact.f1": 68.1},
     "names/it.test.jsonl": {"exact.f1": 77.0},
     "names/ko.test.jsonl": {"overlap.f1": 85.3},
     "names/lv.test.jsonl": {"exact.f1": 82.4},

@@ -16,8 +16,8 @@ from framekb.pipeline.training.graphs import WRITERS
 from framekb.pipeline.training.network import Network
 from framekb.pipeline.training.tuning.lessons import name_numbers
 
-STEPS = 100
-PULL = 3.0
+STEPS = 50
+PULL = 30.0
 """How strongly the weights are held to those that they start from, against a word's loss of 1."""
 
 _SENTENCES_A_BATCH = 2000
@@ -81,5 +81,5 @@ def _fit(features: Tensor, goals: Tensor, weight: Tensor, bias: Tensor) -> tuple
         torch.autograd.backward(total)
         return total
 
-    optimiser.step(loss)
+    optimiser.step(loss)  # type: ignore[no-untyped-call]
     return weight + changes[0].detach(), bias + changes[1].detach()

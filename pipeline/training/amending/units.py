@@ -26,6 +26,10 @@ class _Record(Struct):
     own: int = 0
     annotated: bool = False
 
+    def rate(self) -> float:
+        """As if it had matched once more in vain, so that one instance is not certainty."""
+        return round(self.own / (self.matches + 1), 2)
+
     def bears_out(self) -> bool:
         # Annotators mark a word or two in a sentence, so their silence says nothing.
         return self.annotated or (
@@ -45,7 +49,11 @@ def attested_units(labels: Labels, sentences: Iterable[Sentence]) -> list[Unit]:
     found = with_units(labels, usable)[0].lexicon[len(labels.lexicon) :]
     proposed = [_lean(unit) for unit in found]
     records = _records(replace(labels, lexicon=proposed), usable)
-    return [unit for unit in proposed if records[unit.lang, unit.lu, unit.frame].bears_out()]
+    return [
+        replace(unit, rate=record.rate())
+        for unit in proposed
+        if (record := records[unit.lang, unit.lu, unit.frame]).bears_out()
+    ]
 
 
 def _lean(unit: Unit) -> Unit:
