@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -10,7 +11,6 @@ from framekb.api.annotated import analysed, read_annotated
 from framekb.api.inputs import PathLike, Paths, as_paths
 from framekb.api.models import SHIPPED_NAME, model_folder
 from framekb.api.parsing import load_system
-from framekb.api.training import fit
 from framekb.ontology.annotation import Article, Sentence
 from framekb.ontology.digest import digest
 from framekb.ontology.errors import FramekbError, Notice, Report, warn
@@ -20,6 +20,8 @@ from framekb.pipeline.evaluation.corpus import make_folds, read_gold, require_sa
 from framekb.pipeline.evaluation.scorecard import Scorecard
 from framekb.pipeline.formats.records import language_code
 from framekb.pipeline.methods.folder import is_classical, read_card
+from framekb.pipeline.methods.lessons import Lessons
+from framekb.pipeline.methods.system import Classical
 from framekb.pipeline.methods.table import method_named
 from framekb.pipeline.parser import Parser
 from framekb.pipeline.parser.folder import read_manifest
@@ -71,7 +73,7 @@ def evaluate_frames(
     lessons = [sentence for article in articles for sentence in article.sentences]
 
     parser = Parser(workers=workers) if systems or methods else None
-    sentences = _with_trees([own.sentence for own in tests], lang, parser, report)
+    sentences = with_trees([own.sentence for own in tests], lang, parser, report)
     tests = [own._replace(sentence=s) for own, s in zip(tests, sentences, strict=True)]
     _warn_of_overlap(sentences, parts if methods else [], lessons, report)
     senses = Senses([*sentences, *lessons])
@@ -80,12 +82,13 @@ def evaluate_frames(
 
     done, total = 0, (len(systems) + len(methods)) * len(parts)
     progress(done, total)
-    lessons = _with_trees(lessons, lang, parser if methods else None, report)
+    lessons = with_trees(lessons, lang, parser if methods else None, report)
     for part in parts:
         held_out = set(part)
         others = [sentence for index, sentence in enumerate(sentences) if index not in held_out]
-        for name in [*systems, *methods]:
-            system = systems.get(name) or fit(name, [*lessons, *others], seed, workers=workers)
+        shared = Lessons([*lessons, *others], parser) if parser and methods else None
+        trained = ((m, Classical.fit(method_named(m), shared, seed)) for m in methods if shared)
+        for name, system in chain(systems.items(), trained):
             cards[name].examine(system, part)
             progress(done := done + 1, total)
     for index, answer in enumerate(answers):
@@ -111,7 +114,7 @@ def _learned_from(folder: Path) -> set[str]:
     return {mark for corpus in corpora for mark in (Path(corpus.name).name, corpus.digest)}
 
 
-def _with_trees(
+def with_trees(
     sentences: Sequence[Sentence], lang: str, parser: Parser | None, report: Report
 ) -> list[Sentence]:
     """Trees that the corpus has are kept."""

@@ -25,9 +25,10 @@ def fit(
 ) -> "Classical":
     """Train a classical method in memory. Sentences with no trees get the shipped parser's."""
     chosen = method_named(method)
+    from framekb.pipeline.methods.lessons import Lessons
     from framekb.pipeline.methods.system import Classical
 
-    return Classical.fit(chosen, sentences, Parser(None, workers), seed)
+    return Classical.fit(chosen, Lessons(sentences, Parser(None, workers)), seed)
 
 
 def train_classical(

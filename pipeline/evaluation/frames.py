@@ -112,6 +112,12 @@ def given_targets(gold: GoldSentence, found: Marks, choices: Choices) -> Measure
     yield "gold targets: frames", _accuracy(wanted.frames.keys(), wanted, found)
     yield "gold targets: ambiguous", _accuracy(choices.ambiguous, wanted, found)
     yield "gold targets: ambiguous one-word", _accuracy(choices.one_word, wanted, found)
+    answered = wanted.frames.keys() & found.frames.keys()
+    yield "gold targets: answered", _accuracy(answered, wanted, found)
+    yield (
+        "gold targets: ambiguous, answered",
+        _accuracy(answered & choices.ambiguous, wanted, found),
+    )
 
 
 def given_frames(gold: GoldSentence, found: Marks) -> Measured:

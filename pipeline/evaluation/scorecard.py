@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence, Set
+from typing import get_args
 
 import numpy as np
 from msgspec.structs import replace
@@ -27,11 +28,13 @@ class Scorecard:
             lambda: defaultdict(lambda: np.zeros(3))
         )
 
-    def examine(self, system: System, indices: Sequence[int]) -> None:
+    def examine(
+        self, system: System, indices: Sequence[int], settings: Sequence[Given] = get_args(Given)
+    ) -> None:
         """Ask `system` about these sentences with nothing given, with targets and with frames."""
         for first in range(0, len(indices), SENTENCES_A_BATCH):
             batch = indices[first : first + SENTENCES_A_BATCH]
-            for given in ("nothing", "targets", "frames"):
+            for given in settings:
                 questions = [_question(self._gold[index], given) for index in batch]
                 for index, answer in zip(batch, system.annotate(questions, given), strict=True):
                     self.mark(index, answer, given)

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Self
+from typing import NamedTuple, Self
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -11,7 +11,7 @@ from framekb.pipeline.lexicon.lemmas import target_words
 from framekb.pipeline.methods.choosers import Answered, Chooser, Question, best
 from framekb.pipeline.methods.classifiers import NONE
 from framekb.pipeline.methods.table import FrameMethod
-from framekb.pipeline.methods.targets import WordVectors, describe
+from framekb.pipeline.methods.targets import Target, WordVectors, describe
 from framekb.pipeline.methods.units import Units
 from framekb.pipeline.tree import Tree
 
@@ -19,6 +19,15 @@ FULLY_ANNOTATED = 2
 """With fewer frames, a sentence is taken for one word's example and gives no "no frame" ones."""
 POOLED_A_FRAME = 50
 NO_UNITS = Units({}, {})
+
+
+class Seen(NamedTuple):
+    """A candidate in the training corpus, with its frame or `NONE`."""
+
+    tree: Tree
+    words: Sequence[int]
+    target: Target
+    frame: str
 
 
 class Asker(Struct, frozen=True):
@@ -32,17 +41,20 @@ class Asker(Struct, frozen=True):
         return self.units.get(tree.lang, NO_UNITS)
 
     def __call__(self, tree: Tree, words: Sequence[int], unit: str) -> Question:
-        options, context = self.known(tree).frames[unit], self.method.context
+        return self.about(tree, words, _target(self.known(tree), tree, words, unit))
+
+    def about(self, tree: Tree, words: Sequence[int], target: Target) -> Question:
+        context = self.method.context
         vector = self.vectors.around(tree, words, context) if self.vectors and context else None
-        return Question(describe(tree, words, unit, options[0]), options, vector)
+        return Question(target, self.known(tree).frames[target.unit], vector)
 
 
 class FrameChooser(Struct, frozen=True):
     chooser: Chooser
 
     @classmethod
-    def fit(cls, ask: Asker, trees: Sequence[Tree], seed: int) -> Self:
-        answers = [answer for tree in trees for answer in _answers(ask, tree)]
+    def fit(cls, ask: Asker, seen: Sequence[Seen], seed: int) -> Self:
+        answers = [(ask.about(tree, words, target), frame) for tree, words, target, frame in seen]
         pooled = list(_pooled(ask, answers)) if ask.method.pool_below else []
         return cls(Chooser.fit(ask.method, answers, seed, pooled))
 
@@ -60,16 +72,21 @@ class FrameChooser(Struct, frozen=True):
         return best(scores) if scores else (question.options[0], 1 / len(question.options))
 
 
-def _answers(ask: Asker, tree: Tree) -> Iterator[Answered]:
-    units, taken = ask.known(tree), set()
+def examples(units: Units, tree: Tree) -> Iterator[Seen]:
+    taken: set[int] = set()
     for instance in tree.sentence.frames:
         if words := target_words(tree, instance):
             taken |= set(words)
-            yield ask(tree, words, units.of(tree, instance)), instance.frame
+            unit = units.of(tree, instance)
+            yield Seen(tree, words, _target(units, tree, words, unit), instance.frame)
     if len(tree.sentence.frames) >= FULLY_ANNOTATED:
         for words, unit in units.find(tree):
             if not taken.issuperset(words):
-                yield ask(tree, words, unit), NONE
+                yield Seen(tree, words, _target(units, tree, words, unit), NONE)
+
+
+def _target(units: Units, tree: Tree, words: Sequence[int], unit: str) -> Target:
+    return describe(tree, words, unit, units.frames[unit][0])
 
 
 def _pooled(ask: Asker, answers: Sequence[Answered]) -> Iterator[Answered]:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from sklearn import config_context
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.linear_model import LogisticRegression
@@ -39,7 +40,9 @@ class Lesson(NamedTuple):
 def learn(lesson: Lesson) -> Classifier:
     if lesson.recipe.learner != "random" and len(set(lesson.labels)) == 1:
         return _counts(lesson)
-    return LEARNERS[lesson.recipe.learner](lesson)
+    # A method may fit thousands of tiny classifiers, whose checks outlast their learning.
+    with config_context(skip_parameter_validation=True, assume_finite=True):
+        return LEARNERS[lesson.recipe.learner](lesson)
 
 
 def _counts(lesson: Lesson) -> Classifier:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from framekb.ontology.annotation import Span
+from framekb.pipeline.lexicon.markers import marker_of
 from framekb.pipeline.methods.table import Reach
-from framekb.pipeline.methods.targets import head_of, lemma_at, marker_of, pos_at
+from framekb.pipeline.methods.targets import head_of, lemma_at, pos_at
 from framekb.pipeline.tree import Tree
 
 _OUTSIDE = ("punct", "cc")
@@ -187,7 +188,7 @@ class Phrases:
             distance=str(bisect_left(_SIZES, gap)),
             length=str(bisect_left(_SIZES, last - first)),
             relation=tree.words[head].relation,
-            marker=marker_of(tree, head, words) if down else "",
+            marker=marker_of(tree, head, range(first, last + 1), words) if down else "",
             case=tree.feature(head, "Case"),
             lemma=tree.lemmas[head],
             pos=tree.words[head].upos,

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from framekb.ontology.annotation import Element, FrameInstance
 from framekb.ontology.inventory import framenet
-from framekb.pipeline.methods.choosers import Answered, Chooser, Question, best
+from framekb.pipeline.methods.choosers import Chooser, Question, best
 from framekb.pipeline.methods.classifiers import NONE
 from framekb.pipeline.methods.phrases import Phrase, Phrases
 from framekb.pipeline.methods.table import Reach, RoleMethod
@@ -52,14 +52,15 @@ class RoleChooser(Struct, frozen=True):
     chooser: Chooser
 
     @classmethod
-    def fit(cls, method: RoleMethod, sites: Sequence[Site], seed: int) -> Self:
+    def fit(
+        cls,
+        method: RoleMethod,
+        sites: Sequence[Site],
+        phrases: Sequence[tuple[Phrase, str]],
+        seed: int,
+    ) -> Self:
         roles = roles_by_frame(site.instance for site in sites)
-        answers: list[Answered] = [
-            (Question(phrase, roles[phrase.frame]), role)
-            for site in sites
-            if not site.instance.unann
-            for phrase, role in site.labelled(method.reach)
-        ]
+        answers = [(Question(phrase, roles[phrase.frame]), role) for phrase, role in phrases]
         return cls(roles, Chooser.fit(method, answers, seed))
 
     def elements(self, method: RoleMethod, site: Site) -> tuple[Element, ...]:

@@ -1,19 +1,18 @@
 """A classical method, trained, as a `System`."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import Self
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from framekb.ontology.annotation import Article, FrameInstance, Sentence
-from framekb.ontology.errors import FramekbError
-from framekb.pipeline.lexicon.lemmas import target_words
+from framekb.ontology.annotation import FrameInstance, Sentence
 from framekb.pipeline.methods.choosers import Question
 from framekb.pipeline.methods.constructions import Constructions
 from framekb.pipeline.methods.frames import Asker, FrameChooser
-from framekb.pipeline.methods.phrases import Phrase, Phrases
+from framekb.pipeline.methods.lessons import Lessons, sites, trees_of
+from framekb.pipeline.methods.phrases import Phrase
 from framekb.pipeline.methods.roles import RoleChooser, Site
 from framekb.pipeline.methods.table import Method
 from framekb.pipeline.methods.targets import Target, WordVectors
@@ -47,38 +46,37 @@ class Classical:
         self.name = model.method.name
 
     @classmethod
-    def fit(cls, method: Method, sentences: Iterable[Sentence], parser: Parser, seed: int) -> Self:
-        trees = _trees([sentence for sentence in sentences if sentence.frames], parser)
-        if not trees:
-            raise FramekbError("no sentence has a frame to learn from; give an annotated corpus")
-        units = {
-            lang: Units.fit(lang, (tree for tree in trees if tree.lang == lang))
-            for lang in sorted({tree.lang for tree in trees})
-        }
-        ask = _asker(method, units, parser, trees)
-        sites = [site for tree in trees for site in _sites(ask, tree, tree.sentence.frames)]
-        templates = method.frames.constructions
+    def fit(cls, method: Method, lessons: Lessons, seed: int) -> Self:
+        ask = Asker(
+            method.frames, lessons.units, lessons.vectors if method.frames.context else None
+        )
+        roles, templates = None, method.frames.constructions
+        if method.roles:
+            phrases = lessons.phrases(method.roles.reach)
+            roles = RoleChooser.fit(method.roles, lessons.sites, phrases, seed)
         model = Model(
             method,
-            units,
-            FrameChooser.fit(ask, trees, seed),
-            RoleChooser.fit(method.roles, sites, seed) if method.roles else None,
-            Constructions.fit(templates, sites) if templates else None,
+            lessons.units,
+            FrameChooser.fit(ask, lessons.targets, seed),
+            roles,
+            Constructions.fit(templates, lessons.sites) if templates else None,
         )
-        return cls(model, parser)
+        return cls(model, lessons.parser)
 
     def annotate(
         self, sentences: Sequence[Sentence], given: Given = "nothing"
     ) -> Iterator[Sentence]:
         remaining = iter(sentences)
-        while trees := _trees(list(islice(remaining, SENTENCES_A_BATCH)), self.parser):
-            ask = _asker(self.model.method, self.model.units, self.parser, trees)
+        while trees := trees_of(list(islice(remaining, SENTENCES_A_BATCH)), self.parser):
+            method = self.model.method.frames
+            vectors = WordVectors(self.parser, trees) if method.context else None
+            ask = Asker(method, self.model.units, vectors)
             for tree in trees:
                 if given == "nothing":
                     found = self._found(ask, tree)
                 else:
                     found = self._completed(ask, tree, given)
-                frames = tuple(map(self._with_elements, _sites(ask, tree, found)))
+                frames = tuple(map(self._with_elements, sites(ask.known(tree), tree, found)))
                 yield replace(tree.sentence, frames=frames)
 
     def lines(self) -> Iterator[str]:
@@ -105,7 +103,7 @@ class Classical:
                     yield FrameInstance(frame, target, unit, confidence=round(chance * score, 3))
 
     def _completed(self, ask: Asker, tree: Tree, given: Given) -> Iterator[FrameInstance]:
-        for site in _sites(ask, tree, tree.sentence.frames):
+        for site in sites(ask.known(tree), tree, tree.sentence.frames):
             instance = site.instance
             if given == "frames":
                 yield replace(instance, confidence=None)
@@ -126,31 +124,3 @@ class Classical:
         else:
             elements = model.constructions.elements(site) if model.constructions else ()
         return FrameInstance(own.frame, own.target, own.lu, elements, "predicted", own.confidence)
-
-
-def _asker(method: Method, units: dict[str, Units], parser: Parser, trees: list[Tree]) -> Asker:
-    vectors = WordVectors(parser, trees) if method.frames.context else None
-    return Asker(method.frames, units, vectors)
-
-
-def _sites(ask: Asker, tree: Tree, instances: Iterable[FrameInstance]) -> Iterator[Site]:
-    phrases = Phrases(tree)
-    for instance in instances:
-        if words := target_words(tree, instance):
-            yield Site(tree, phrases, words, ask.known(tree).of(tree, instance), instance)
-
-
-def _trees(sentences: Sequence[Sentence], parser: Parser) -> list[Tree]:
-    def lacks_words(sentence: Sentence) -> bool:
-        return bool(sentence.text.strip()) and not (sentence.words and sentence.lang)
-
-    parsed = parser.pipe(
-        Article(f"sentence {number}", sentence.text, sentence.lang, sentences=(sentence,))
-        for number, sentence in enumerate(sentences, 1)
-        if lacks_words(sentence)
-    )
-    trees = []
-    for own in sentences:
-        found = next(parsed).sentences[0] if lacks_words(own) else own
-        trees.append(Tree(replace(own, lang=found.lang, words=own.words or found.words)))
-    return trees

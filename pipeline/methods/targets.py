@@ -7,8 +7,7 @@ import numpy as np
 from msgspec import Struct
 
 from framekb.ontology.annotation import ROOT
-from framekb.ontology.morphology import word_forms
-from framekb.pipeline.lexicon.lemmas import headword
+from framekb.pipeline.lexicon.markers import marker_of
 from framekb.pipeline.methods.classifiers import Vector
 from framekb.pipeline.methods.table import Context
 from framekb.pipeline.tree import Tree
@@ -17,7 +16,6 @@ if TYPE_CHECKING:
     from framekb.pipeline.parser import Parser
 
 _CONTENT = ("NOUN", "PROPN", "VERB", "ADJ")
-_LONGEST_PARTICLE = 2
 
 
 class Target(Struct, frozen=True, gc=False):
@@ -58,16 +56,6 @@ def pos_at(tree: Tree, word: int) -> str:
     return tree.words[word].upos if 0 <= word < len(tree.words) else ""
 
 
-def marker_of(tree: Tree, head: int, target: Sequence[int]) -> str:
-    """The particles, prepositions and conjunctions of a phrase, other than the target."""
-    found = [tree.lemmas[w] for w in tree.children(head, "case", "mark") if w not in target]
-    if word_forms(tree.lang).particles:
-        last = max([head, *tree.children(head, "flat", "conj")])
-        suffixes = tree.forms[last].removeprefix(headword(tree, last).lemma.lower())
-        found.append(suffixes[-_LONGEST_PARTICLE:])
-    return " ".join(filter(None, found))
-
-
 def slot(relation: str, marker: str) -> str:
     return f"{relation}.{marker}" if marker else relation
 
@@ -77,7 +65,7 @@ def describe(tree: Tree, words: Sequence[int], unit: str, likeliest: str) -> Tar
     own = tree.words[head]
     children = [c for c in tree.children(head) if c not in words and pos_at(tree, c) != "PUNCT"]
     relations = tuple(tree.words[child].relation for child in children)
-    markers = [marker_of(tree, child, words) for child in children]
+    markers = [marker_of(tree, child, range(len(tree.words)), words) for child in children]
     return Target(
         unit=unit,
         likeliest=likeliest,

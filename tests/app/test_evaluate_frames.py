@@ -131,6 +131,7 @@ def test_methods_learn_from_the_other_folds_alone(file):
     gold[2]["frames"][0]["lu"] = "engage.v"
     found = framekb.evaluate_frames(file(gold), methods="most-frequent", folds=3)
     assert counts(found["most-frequent"].scores["gold targets: frames"]) == (2, 3, 3)
+    assert counts(found["most-frequent"].scores["gold targets: answered"]) == (2, 2, 2)
 
 
 @pytest.mark.slow
