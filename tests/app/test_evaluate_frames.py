@@ -131,7 +131,14 @@ def test_methods_learn_from_the_other_folds_alone(file):
     gold[2]["frames"][0]["lu"] = "engage.v"
     found = framekb.evaluate_frames(file(gold), methods="most-frequent", folds=3)
     assert counts(found["most-frequent"].scores["gold targets: frames"]) == (2, 3, 3)
-    assert counts(found["most-frequent"].scores["gold targets: answered"]) == (2, 2, 2)
+
+
+def test_an_unknown_unit_is_wrong_but_not_answered(file):
+    gold = file([hiring(), sentence("Acme glorped Oto.", "glorped", "Hiring", "glorp.v")])
+    train = file([hiring("Eva")], "train")
+    [own] = framekb.evaluate_frames(gold, methods="most-frequent", train=train).values()
+    assert counts(own.scores["gold targets: frames"]) == (1, 2, 2)
+    assert counts(own.scores["gold targets: answered"]) == (1, 1, 1)
 
 
 @pytest.mark.slow
