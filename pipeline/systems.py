@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Literal, Protocol
 from msgspec.structs import replace
 
 from framekb.ontology.annotation import Element, FrameInstance, Sentence
+from framekb.pipeline.lexicon.lemmas import headword_of, names_its_unit
 from framekb.pipeline.parser import Parser
+from framekb.pipeline.tree import Tree
 
 if TYPE_CHECKING:
     from framekb.pipeline.parser.opinion import Opinion
@@ -33,7 +35,7 @@ class System(Protocol):
 
 
 class NeuralSystem:
-    """The neural parser as a `System`. It reads neither the given trees nor the given units."""
+    """The neural parser as a `System`. A given unit that its lexicon lists limits the frames."""
 
     def __init__(self, parser: Parser, name: str = "neural") -> None:
         self.parser, self.name = parser, name
@@ -68,8 +70,10 @@ def completed(sentence: Sentence, opinion: "Opinion", given: Given) -> Sentence:
             continue
         frame, confidence = instance.frame, None
         if chances is not None:
-            frame = opinion.frame_names[chances[anchor].argmax()]
-            confidence = round(float(chances[anchor].max()), 3)
+            unit = str(headword_of(Tree(parsed), instance))
+            listed = names_its_unit(instance) and opinion.lexicon.frames(unit, parsed.lang)
+            best = max(listed or range(len(opinion.frame_names)), key=chances[anchor].item)
+            frame, confidence = opinion.frame_names[best], round(chances[anchor].item(best), 3)
         elements = _elements(opinion, anchor, frame)
         instances.append(
             FrameInstance(frame, instance.target, instance.lu, elements, "predicted", confidence)

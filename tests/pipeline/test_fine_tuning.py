@@ -91,7 +91,7 @@ def reading(tiny):
     from framekb.pipeline.training.checkpoint import from_model
     from framekb.pipeline.training.tuning.growth import grow
     from framekb.pipeline.training.tuning.lessons import Lessons
-    from framekb.pipeline.training.tuning.losses import Batch
+    from framekb.pipeline.training.tuning.losses import FREE, TAUGHT, Batch
     from framekb.pipeline.training.tuning.teacher import Teacher
 
     old, vocabulary, _ = from_model(tiny)
@@ -101,7 +101,8 @@ def reading(tiny):
         new = with_frames(old.labels, sentence.frames)
         new, _ = with_units(new, [sentence])
         [lesson] = Lessons(old.labels, new, Segmenter(vocabulary), 512)(sentence, complete)
-        return lesson, Batch(grow(old, new)[0].train(training), teacher, [lesson])
+        hold = TAUGHT if training else FREE
+        return lesson, Batch(grow(old, new)[0].train(training), teacher, [lesson], hold)
 
     return read
 
@@ -304,3 +305,13 @@ def test_a_two_frame_lexicon_and_ten_maltese_sentences_train_and_parse(tmp_path,
     assert ("Mooring", "rmiġġa.v", {"Sailor": "Ċensu", "Vessel": "l-bastiment"}) in found
     assert ("Commerce_buy", "akkwista.v", {"Buyer": "Toni", "Goods": "ħanut"}) in found
     assert notices == []
+
+
+def test_an_annotators_unit_is_added_beside_an_induced_one_for_the_same_words(labels):
+    def corpus(lu):
+        return [Sentence("뀨뀨된 일", "ko", frames=(FrameInstance("Arrest", ((0, 3),), lu),))]
+
+    first, _ = with_units(labels, corpus("뀨뀨되다.v"))
+    assert with_units(first, corpus("뀨뀨되다.v"))[0] == first
+    [frame] = Lexicon(with_units(first, corpus("뀨뀨하다.v"))[0]).frames("뀨뀨하다.v", "ko")
+    assert labels.frames[frame] == "Arrest"

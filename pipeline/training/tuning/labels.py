@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from framekb.ontology.annotation import FrameInstance, Sentence, Span
 from framekb.pipeline.lexicon import units as listed
-from framekb.pipeline.lexicon.lemmas import headword_of
+from framekb.pipeline.lexicon.lemmas import headword_of, names_its_unit
 from framekb.pipeline.parser.folder import Labels, Unit
-from framekb.pipeline.parser.lexicon import Lexicon
+from framekb.pipeline.parser.lexicon import LEXICON_LANGUAGE, Lexicon
 from framekb.pipeline.parser.text import split_words
 from framekb.pipeline.tree import Tree
 
@@ -66,9 +66,12 @@ def with_units(labels: Labels, sentences: Iterable[Sentence]) -> tuple[Labels, s
         for instance in sentence.frames:
             if matches is None or not (members := covered(spans, instance.target)):
                 continue
-            if any(match.frame == numbers[instance.frame] for match in matches.at[members[0]]):
-                continue
             headword = headword_of(tree, instance)
+            found = {m.lu for m in matches.at[members[0]] if m.frame == numbers[instance.frame]}
+            # An induced unit may match the same words under another name than the annotator's.
+            by_name = names_its_unit(instance) and sentence.lang != LEXICON_LANGUAGE
+            if str(headword) in found if by_name else found:
+                continue
             key = (sentence.lang, str(headword), instance.frame)
             support[key].append(weight(instance.confidence))
             lemma = split_words(headword.lemma.lower())[0]

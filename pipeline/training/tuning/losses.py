@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
+from math import ceil
 from typing import NamedTuple
 
 import numpy as np
@@ -17,9 +18,25 @@ from framekb.pipeline.training.tuning.tutor import Tutor, padded
 _HIDDEN_SHARE = 0.15
 """Of sentences are read without the lexicon, so that words which it lacks can evoke frames."""
 _LIKELY_TARGET = 0.2
-_ROLE_PASSES = 2
-"""How many of the teacher's targets a sentence, on average, get the costly role pass."""
 _TARGET_WEIGHT = 3.0
+
+
+class Hold(NamedTuple):
+    """How a batch is held to the teacher."""
+
+    weight: float
+    role_passes: float
+    """How many of the teacher's targets a sentence, on average, get the costly role pass."""
+    exactly: bool = False
+    """Whether word vectors and raw role scores are copied too. Probabilities near 0 and 1 hide a
+    drift that shows only on harder text."""
+
+
+FREE = Hold(0.0, 0)
+TAUGHT = Hold(1.0, 2)
+BESIDE_REPLAY = Hold(1.0, 0.5)
+REPLAYED = Hold(1.0, 3, exactly=True)
+_VECTOR_WEIGHT, _SCORE_WEIGHT = 5.0, 0.5
 
 
 class RoleGoals(NamedTuple):
@@ -32,14 +49,16 @@ class RoleGoals(NamedTuple):
 
 
 class Batch:
-    """Lessons as a network reads them. One in training is also held to the teacher."""
+    """Lessons as a network reads them."""
 
-    def __init__(self, network: Network, tutor: Tutor, lessons: Sequence[Lesson]) -> None:
-        self._network, self._lessons = network, lessons
-        self._device, self._keep = tutor.device, float(network.training)
+    def __init__(
+        self, network: Network, tutor: Tutor, lessons: Sequence[Lesson], hold: Hold = TAUGHT
+    ) -> None:
+        self._network, self._lessons, self._hold = network, lessons, hold
+        self._device, self._keep = tutor.device, hold.weight
         self._words, self._old = tutor.words(network, [lesson.passage for lesson in lessons])
         self._mask = padded([[True] * len(own.passage.words) for own in lessons], self._device)
-        hidden = torch.rand(len(lessons)) < _HIDDEN_SHARE * self._keep
+        hidden = torch.rand(len(lessons)) < _HIDDEN_SHARE * network.training
         self._matches = [
             _hidden(lesson.matches) if hide else lesson.matches
             for lesson, hide in zip(lessons, hidden, strict=True)
@@ -58,6 +77,8 @@ class Batch:
     def loss(self) -> Tensor:
         parts = [*self._syntax(), _TARGET_WEIGHT * self._targets()]
         parts += [*self._annotated_frames(), *self._remembered_frames()]
+        if self._old and self._hold.exactly:
+            parts.append(_VECTOR_WEIGHT * _distance(self._words, self._old.words, self._free))
         return torch.stack(parts).sum()
 
     def target_goals(self) -> tuple[Tensor, Tensor]:
@@ -144,14 +165,21 @@ class Batch:
         logits = self._frame_logits(self._network, self._words, self._matches, rows, firsts)
         yield -(old.softmax(-1) * logits.log_softmax(-1)[:, : old.shape[1]]).sum(1).mean()
 
-        some = torch.randperm(len(rows))[: _ROLE_PASSES * len(self._lessons)].to(self._device)
+        passes = ceil(self._hold.role_passes * len(self._lessons))
+        some = torch.randperm(len(rows))[:passes].to(self._device)
         asked = self._mask, rows[some], firsts[some], old.argmax(-1)[some]
-        goals = _chances(teacher.roles(old_words, *asked))
+        before = teacher.roles(old_words, *asked)
+        goals = _chances(before)
         real = teacher.own_rows[asked[-1]] > 0
         start, end, absent, in_target = self._network.roles(self._words, *asked)
         known = real.shape[1]
+        now = RoleScores(start[:, :known], end[:, :known], absent[:, :known], in_target)
+        if self._hold.exactly:
+            places = real[..., None] & self._mask[rows[some], None]
+            for new, old_scores, own in zip(now, before, (places, places, real), strict=False):
+                yield _SCORE_WEIGHT * _distance(new, old_scores, own)
         yield _roles(
-            RoleScores(start[:, :known], end[:, :known], absent[:, :known], in_target),
+            now,
             RoleGoals(
                 goals.start * real[..., None],
                 goals.end * real[..., None],
@@ -164,6 +192,12 @@ class Batch:
 
 def _hidden(matches: Matches) -> Matches:
     return Matches([[] for _ in matches.at], np.full_like(matches.best, Kind.NO_LEXICON))
+
+
+def _distance(new: Tensor, old: Tensor, mask: Tensor) -> Tensor:
+    """The mean squared difference where `mask` is true."""
+    squares = (new - old)[mask].square()
+    return squares.sum() / max(squares.numel(), 1)
 
 
 def _binary(logits: Tensor, goals: Tensor, weights: Tensor) -> Tensor:

@@ -14,7 +14,7 @@ from torch import Tensor
 from framekb.ontology.errors import FramekbError, Notice, Report
 from framekb.pipeline.training.network import PIECE_TABLE, Network
 from framekb.pipeline.training.tuning.lessons import Lesson
-from framekb.pipeline.training.tuning.losses import Batch
+from framekb.pipeline.training.tuning.losses import BESIDE_REPLAY, FREE, REPLAYED, TAUGHT, Batch
 from framekb.pipeline.training.tuning.settings import Settings
 from framekb.pipeline.training.tuning.state import State
 from framekb.pipeline.training.tuning.tutor import Tutor
@@ -119,10 +119,13 @@ class Trainer:
         return place.best_step or place.step
 
     def _step(self, groups: Sequence[Sequence[Lesson]], pace: float) -> None:
-        self._network.train()
+        """`groups` are a batch of lessons and, if there is any, one of replay text."""
         self._optimiser.zero_grad()
-        for lessons in groups:
-            torch.autograd.backward(Batch(self._network, self._teacher, lessons).loss())
+        holds = (BESIDE_REPLAY, REPLAYED) if len(groups) > 1 else (TAUGHT,)
+        for lessons, hold in zip(groups, holds, strict=True):
+            # With no dropout, replay text pulls only where the network has drifted.
+            self._network.train(not hold.exactly)
+            torch.autograd.backward(Batch(self._network, self._teacher, lessons, hold).loss())
         if not isfinite(torch.nn.utils.clip_grad_norm_(self._tuned.values(), 1.0)):
             rate = self._settings.learning_rate
             raise FramekbError(f"training diverged at a learning rate of {rate}; give a lower one")
@@ -138,9 +141,9 @@ class Trainer:
     def _dev_loss(self, dev: Sequence[Lesson]) -> float:
         self._network.eval()
         return sum(
-            float(Batch(self._network, self._teacher, lessons).loss()) * len(lessons) / len(dev)
+            float(Batch(self._network, self._teacher, lessons, FREE).loss()) * len(lessons)
             for lessons in _by_length(dev, self._settings.batch_size)
-        )
+        ) / len(dev)
 
 
 def _pace(step: int, steps: int) -> float:
