@@ -11,7 +11,7 @@ demo: .venv/installed
 	done
 
 test: .venv/installed
-	$(BIN)/pytest -m "not (slow or shared or torch)"
+	$(BIN)/pytest -m "not (slow or shared or torch or java or server)"
 
 test-all: .venv/installed
 	$(BIN)/pytest

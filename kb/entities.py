@@ -21,13 +21,13 @@ def resolve(store: Store) -> None:
     for key in _changed(store, bare=True):
         settle(store, key, ledger)
     ledger.redirect()
-    store.clear("identity")
+    store.db.execute("DELETE FROM unresolved")
 
 
 def _changed(store: Store, bare: bool) -> list[int]:
     rows = store.db.execute(
-        "SELECT i.key FROM changes c CROSS JOIN identities i ON i.key = c.id"
-        " WHERE c.kind = 'identity' AND i.bare = ?",
+        "SELECT i.key FROM unresolved u CROSS JOIN identities i ON i.key = u.identity"
+        " WHERE i.bare = ?",
         [bare],
     )
     return [key for (key,) in rows]

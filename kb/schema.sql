@@ -95,18 +95,23 @@ CREATE TABLE entities (
 ) WITHOUT ROWID;
 CREATE INDEX entities_by_redirect ON entities (redirect) WHERE redirect IS NOT NULL;
 
--- What the RDF view has yet to take in, and the identities that have yet to be resolved.
+CREATE TABLE unresolved (identity INTEGER PRIMARY KEY);
+
+-- When each thing last changed or went, so that a copy can take in only what is new: journal.py.
 CREATE TABLE changes (
-    kind TEXT NOT NULL CHECK (kind IN ('article', 'entity', 'assertion', 'pair', 'relation', 'identity')),
+    serial INTEGER PRIMARY KEY AUTOINCREMENT,
+    kind TEXT NOT NULL CHECK (kind IN ('article', 'entity', 'assertion', 'pair', 'relation')),
     id TEXT NOT NULL,
-    PRIMARY KEY (kind, id)
-) WITHOUT ROWID;
+    UNIQUE (kind, id)
+);
+
+CREATE TABLE bookmarks (name TEXT PRIMARY KEY, serial INTEGER NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE settings (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
 
 CREATE TRIGGER referent_added AFTER INSERT ON referents BEGIN
     UPDATE identities SET uses = uses + 1 WHERE key = new.identity;
-    INSERT OR IGNORE INTO changes VALUES ('identity', new.identity);
+    INSERT INTO unresolved VALUES (new.identity) ON CONFLICT DO NOTHING;
     INSERT INTO company
     SELECT json_extract(p.value, '$[0]'), json_extract(p.value, '$[1]'), i.name_key, 1
     FROM identities i, json_each(new.company) p WHERE i.key = new.identity
@@ -115,7 +120,7 @@ END;
 
 CREATE TRIGGER referent_removed AFTER DELETE ON referents BEGIN
     UPDATE identities SET uses = uses - 1 WHERE key = old.identity;
-    INSERT INTO changes VALUES ('identity', old.identity) ON CONFLICT DO NOTHING;
+    INSERT INTO unresolved VALUES (old.identity) ON CONFLICT DO NOTHING;
     DELETE FROM waiting WHERE identity = old.identity;
     UPDATE company SET uses = uses - 1 WHERE (word, other, name_key) IN (
         SELECT json_extract(p.value, '$[0]'), json_extract(p.value, '$[1]'), i.name_key
@@ -124,13 +129,13 @@ CREATE TRIGGER referent_removed AFTER DELETE ON referents BEGIN
 END;
 
 CREATE TRIGGER company_met AFTER INSERT ON company BEGIN
-    INSERT INTO changes SELECT 'identity', identity FROM waiting
+    INSERT INTO unresolved SELECT identity FROM waiting
     WHERE word = new.word AND other = new.other ON CONFLICT DO NOTHING;
 END;
 
 CREATE TRIGGER company_parted AFTER UPDATE ON company WHEN new.uses = 0 BEGIN
     DELETE FROM company WHERE (word, other, name_key) = (new.word, new.other, new.name_key);
-    INSERT INTO changes SELECT 'identity', identity FROM waiting
+    INSERT INTO unresolved SELECT identity FROM waiting
     WHERE word = new.word AND other = new.other ON CONFLICT DO NOTHING;
 END;
 
@@ -155,7 +160,8 @@ CREATE TABLE assertions (
     end TEXT NOT NULL DEFAULT '',
     ended INTEGER NOT NULL DEFAULT 0,
     first_reported TEXT NOT NULL DEFAULT '',
-    last_reported TEXT NOT NULL DEFAULT ''
+    last_reported TEXT NOT NULL DEFAULT '',
+    approved INTEGER NOT NULL DEFAULT 0 -- whether a decision vouches for it
 );
 CREATE INDEX assertions_by_ends ON assertions (subject, object);
 CREATE INDEX assertions_by_object ON assertions (object);
@@ -200,8 +206,8 @@ CREATE TABLE dates (
     PRIMARY KEY (assertion, kind, day, evidence)
 ) WITHOUT ROWID;
 
--- Articles whose statements have yet to be merged. Whatever marks an article as changed adds it,
--- even if it is marked already. The table is empty between transactions.
+-- Articles whose statements have yet to be merged. Whatever marks an article as changed adds it.
+-- The table is empty between transactions.
 CREATE TABLE unmerged (article TEXT PRIMARY KEY) WITHOUT ROWID;
 
 CREATE TRIGGER article_changed BEFORE INSERT ON changes WHEN new.kind = 'article' BEGIN

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from importlib.resources import files
 from pathlib import Path
+from typing import Literal
 
 from filelock import FileLock, Timeout
 
@@ -14,6 +15,9 @@ DATABASE = "framekb.sqlite"
 LOCK = "writer.lock"
 APPLICATION_ID = int.from_bytes(b"FrKB")
 VERSION = 1
+
+Kind = Literal["article", "entity", "assertion", "pair", "relation"]
+"""What can change. A pair is the two ends of facts, in order, with a space between them."""
 
 
 class BusyError(FramekbError):
@@ -68,15 +72,9 @@ class Store:
     def set(self, name: str, value: str) -> None:
         self.db.execute("INSERT OR REPLACE INTO settings VALUES (?, ?)", [name, value])
 
-    def mark(self, kind: str, changed: str) -> None:
+    def mark(self, kind: Kind, changed: str) -> None:
         """Record, with the change itself, that what derives from it is out of date."""
-        self.db.execute("INSERT OR IGNORE INTO changes VALUES (?, ?)", [kind, changed])
-
-    def changed(self, kind: str) -> list[str]:
-        return [row[0] for row in self.db.execute("SELECT id FROM changes WHERE kind = ?", [kind])]
-
-    def clear(self, kind: str) -> None:
-        self.db.execute("DELETE FROM changes WHERE kind = ?", [kind])
+        self.db.execute("REPLACE INTO changes (kind, id) VALUES (?, ?)", [kind, changed])
 
 
 @contextmanager

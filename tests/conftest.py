@@ -5,6 +5,7 @@ import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+from shutil import which
 
 import pytest
 
@@ -16,6 +17,7 @@ SHARED = ROOT.parent / "shared"
 NEEDS = {
     "shared": (SHARED.is_dir(), "needs the gold data in ../shared"),
     "torch": (find_spec("torch") is not None, "needs PyTorch: pip install '.[train]'"),
+    "java": (which("java") is not None, "needs Java, for the HermiT reasoner"),
 }
 
 
@@ -59,6 +61,14 @@ def examples_kb(tmp_path_factory):
     """The knowledge base of examples/. It is shared, so tests must not change it."""
     built = KnowledgeBase(tmp_path_factory.mktemp("examples") / "kb")
     built.build(ROOT / "examples")
+    return built
+
+
+@pytest.fixture(scope="session")
+def wikinews_kb(tmp_path_factory):
+    """The Wikinews articles with the `news` frames. Tests must be `shared`, and not change it."""
+    built = KnowledgeBase(tmp_path_factory.mktemp("wikinews") / "kb", lambda notice: None)
+    built.build(SHARED / "data/news/wikinews.jsonl.xz", frames="news")
     return built
 
 

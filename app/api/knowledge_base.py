@@ -1,32 +1,24 @@
 """A knowledge base, as programs use it."""
 
-import os
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, TYPE_CHECKING, TypedDict, Unpack
+from typing import TYPE_CHECKING, TypedDict, Unpack
 
+from framekb.api.base.exporting import Exporting
+from framekb.api.base.querying import Querying
 from framekb.api.inputs import PathLike, Paths, Texts, as_articles, as_paths, in_language
-from framekb.api.outputs import replacing
 from framekb.kb import articles, listings
 from framekb.kb.facts import listing
-from framekb.kb.rdf.export import ExportFormat, format_of, write_graph
-from framekb.kb.rdf.view import current_snapshot
 from framekb.kb.store import DATABASE, open_store
 from framekb.ontology.annotation import Article, NameType
-from framekb.ontology.errors import FramekbError, Report, warn
+from framekb.ontology.errors import FramekbError
 from framekb.ontology.extraction import FrameSet
 from framekb.pipeline.formats.records import language_code
-from framekb.queries.runner import Answer, run_query
 
 # Methods import the parser and rdflib themselves: no command should wait for what it does not use.
 if TYPE_CHECKING:
-    import rdflib.query
-
     from framekb.api.building import Builder, Progress, Summary
     from framekb.api.linking import Linked
-
-TIMEOUT = 30.0
 
 
 class BuildOptions(TypedDict, total=False):
@@ -45,19 +37,12 @@ class BuildOptions(TypedDict, total=False):
     progress: "Progress"
 
 
-class KnowledgeBase:
+class KnowledgeBase(Querying, Exporting):
     """A folder of articles and the graph of what they say. It is made when first added to.
 
     Nothing is held open between calls, so there is nothing to close, and threads may share one.
     Problems with single articles go to `report`, and are warnings by default.
     """
-
-    def __init__(self, folder: PathLike, report: Report = warn) -> None:
-        self.folder = Path(folder)
-        self._report = report
-
-    def __repr__(self) -> str:
-        return f"KnowledgeBase({str(self.folder)!r})"
 
     def add(self, texts: Texts, **options: Unpack[BuildOptions]) -> "Summary":
         """Add strings, dicts or articles. One with a known id replaces the old one."""
@@ -94,35 +79,6 @@ class KnowledgeBase:
             if wikidata:
                 linking.ask_wikidata(store, endpoint, contact, progress)
             return linking.relink(store, progress)
-
-    def query(self, sparql: str, *, timeout: float = TIMEOUT) -> "rdflib.query.Result":
-        """Run SELECT, ASK, CONSTRUCT or DESCRIBE. The graph's prefixes are predeclared."""
-        from framekb.queries.results import to_result
-
-        with self.stream(sparql, timeout=timeout) as answer:
-            return to_result(answer)
-
-    @contextmanager
-    def stream(self, sparql: str, *, timeout: float = TIMEOUT) -> Iterator[Answer]:
-        """As `query`, but with pyoxigraph's rows, read one at a time."""
-        with run_query(self._snapshot(), sparql, timeout) as answer:
-            yield answer
-
-    def graph(self) -> "rdflib.Graph":
-        """The whole graph as it is now, read-only and read from disk."""
-        from framekb.kb.rdf.graph import open_graph
-
-        return open_graph(self._snapshot())
-
-    def export(self, output: PathLike | IO[bytes], format: ExportFormat | None = None) -> None:
-        """Write the graph to a binary stream, or to a path, whose suffix may give the format."""
-        snapshot = self._snapshot()
-        if not isinstance(output, str | os.PathLike):
-            write_graph(snapshot, output, format or "turtle")
-            return
-        path = Path(output)
-        with replacing(path, outside=self.folder) as stream:
-            write_graph(snapshot, stream, format or format_of(path))
 
     def article(self, article_id: str) -> Article:
         """A stored article, with its sentences."""
@@ -163,10 +119,6 @@ class KnowledgeBase:
     def status(self) -> listings.Status:
         with open_store(self.folder) as store:
             return listings.status(store)
-
-    def _snapshot(self) -> Path:
-        with open_store(self.folder) as store:
-            return current_snapshot(store, self._report)
 
     def _builder(self, options: BuildOptions) -> "Builder":
         from framekb.api.building import Builder

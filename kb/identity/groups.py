@@ -110,7 +110,7 @@ def _set_bearer(store: Store, name_key: str, entities: set[str]) -> None:
     if store.db.execute("SELECT changes()").fetchone()[0]:
         words = name_key.split()
         store.db.execute(
-            "INSERT OR IGNORE INTO changes SELECT 'identity', w.identity FROM waiting w"
+            "INSERT OR IGNORE INTO unresolved SELECT w.identity FROM waiting w"
             " JOIN company c USING (word, other) WHERE w.word IN (?, ?) AND c.name_key = ?",
             [words[0], words[-1], name_key],
         )

@@ -46,7 +46,7 @@ class Ledger:
                 self._store.mark("entity", entity)
         if had != entity:
             self._db.execute(
-                "INSERT OR IGNORE INTO changes SELECT 'article', a.id FROM referents r"
+                "REPLACE INTO changes (kind, id) SELECT 'article', a.id FROM referents r"
                 " JOIN articles a ON a.key = r.article WHERE r.identity = ?",
                 [identity],
             )

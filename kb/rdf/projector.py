@@ -9,10 +9,11 @@ from msgspec import Struct
 from pyoxigraph import Quad
 from pyoxigraph import Store as Graph
 
+from framekb.kb import journal
 from framekb.kb.facts.relations import relations_of
 from framekb.kb.rdf import articles, assertions, entities, frames, periods, relations, snapshots
 from framekb.kb.rdf.terms import node, own_quads
-from framekb.kb.store import Store
+from framekb.kb.store import Kind, Store
 
 # Bulk loading holds a batch in memory and writes new files, which a few triples are not worth.
 BATCH, SMALL = 250_000, 20_000
@@ -21,7 +22,7 @@ BATCH, SMALL = 250_000, 20_000
 class _Unit(Struct, frozen=True):
     """A kind of thing whose triples are replaced together."""
 
-    kind: str
+    kind: Kind
     all_ids: Callable[[Store], Iterable[str]]
     triples: Callable[[Store, str], Iterable[Quad]]
     written: Callable[[Graph, str], Iterable[Quad]]
@@ -67,21 +68,22 @@ def project(store: Store) -> None:
     if previous:
         Graph.read_only(str(previous)).backup(path)
     graph = Graph(path)
-    if previous:
-        _remove_changed(store, graph)
-    _load(graph, _changed_triples(store) if previous else _all_triples(store))
+    with store.reading():
+        since, latest = snapshots.taken_in(store), journal.latest(store)
+        if previous:
+            _remove_changed(store, graph, since)
+        _load(graph, _changed_triples(store, since) if previous else _all_triples(store))
     graph.flush()
     del graph  # the only way to close it
     with store.transaction():
         store.set("snapshot", path.name)
-        for unit in _UNITS:
-            store.clear(unit.kind)
+        store.set("snapshot serial", str(latest))
 
 
-def _remove_changed(store: Store, graph: Graph) -> None:
+def _remove_changed(store: Store, graph: Graph, since: int) -> None:
     dates = set()
     for unit in _UNITS:
-        for changed in store.changed(unit.kind):
+        for changed in journal.changed(store, unit.kind, since):
             for quad in list(unit.written(graph, changed)):
                 graph.remove(quad)
                 if periods.is_period(quad.object):
@@ -90,9 +92,9 @@ def _remove_changed(store: Store, graph: Graph) -> None:
         graph.remove(quad)
 
 
-def _changed_triples(store: Store) -> Iterator[Quad]:
+def _changed_triples(store: Store, since: int) -> Iterator[Quad]:
     for unit in _UNITS:
-        for changed in store.changed(unit.kind):
+        for changed in journal.changed(store, unit.kind, since):
             yield from unit.triples(store, changed)
 
 

@@ -1,13 +1,14 @@
 """Which copy of the RDF view is the published one.
 
 Oxigraph lets no second process read what one is writing. So readers open a snapshot that is never
-written again, and the store names it in the transaction that clears its list of changes.
+written again, and the store names it together with the last change that it has taken in.
 """
 
 from pathlib import Path
 
 import pyoxigraph
 
+from framekb.kb import journal
 from framekb.kb.store import Store
 
 # Oxigraph's files change between its minor versions. The first number is that of our triples.
@@ -26,4 +27,9 @@ def published(store: Store) -> Path | None:
 
 
 def is_behind(store: Store) -> bool:
-    return not published(store) or bool(store.db.execute("SELECT 1 FROM changes").fetchone())
+    return not published(store) or taken_in(store) < journal.latest(store)
+
+
+def taken_in(store: Store) -> int:
+    """The last change that the published snapshot has."""
+    return int(store.setting("snapshot serial") or 0)
