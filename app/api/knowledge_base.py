@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from framekb.api.base.exporting import Exporting
+from framekb.api.base.publishing import Publishing
 from framekb.api.base.querying import Querying
 from framekb.api.inputs import PathLike, Paths, Texts, as_articles, as_paths, in_language
 from framekb.kb import articles, listings
@@ -37,7 +38,7 @@ class BuildOptions(TypedDict, total=False):
     progress: "Progress"
 
 
-class KnowledgeBase(Querying, Exporting):
+class KnowledgeBase(Querying, Exporting, Publishing):
     """A folder of articles and the graph of what they say. It is made when first added to.
 
     Nothing is held open between calls, so there is nothing to close, and threads may share one.

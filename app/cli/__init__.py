@@ -20,6 +20,7 @@ COMMANDS = (
     "link",
     "status",
     "export",
+    "publish",
     "convert",
     "train",
     "evaluate",

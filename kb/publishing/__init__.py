@@ -1,0 +1,1 @@
+"""Copies of a knowledge base in other systems, which follow its journal."""
