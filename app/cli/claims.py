@@ -1,6 +1,7 @@
 from typing import TYPE_CHECKING
 
 from framekb.cli import assertions as shared
+from framekb.cli import options
 from framekb.cli.options import Kb, ListFormat
 from framekb.cli.terminal import print_jsonl, print_table
 
@@ -10,13 +11,13 @@ if TYPE_CHECKING:
 
 def claims(
     kb: Kb,
-    entity: shared.Entity = "",
-    relation: shared.Relation = "",
-    article: shared.Article = "",
-    min_confidence: shared.MinConfidence = 0,
-    min_sources: shared.MinSources = 1,
-    since: shared.Since = "",
-    until: shared.Until = "",
+    entity: options.Entity = "",
+    relation: options.Relation = "",
+    article: options.Article = "",
+    min_confidence: options.MinConfidence = 0,
+    min_sources: options.MinSources = 1,
+    since: options.Since = "",
+    until: options.Until = "",
     format_: ListFormat = "table",
 ) -> None:
     """List what is negated, planned, alleged or only said by another, with who said it.

@@ -3,19 +3,20 @@ from typing import Annotated
 from typer import Option
 
 from framekb.cli import assertions as shared
+from framekb.cli import options
 from framekb.cli.options import Kb, ListFormat
 from framekb.cli.terminal import print_jsonl, print_table
 
 
 def facts(
     kb: Kb,
-    entity: shared.Entity = "",
-    relation: shared.Relation = "",
-    article: shared.Article = "",
-    min_confidence: shared.MinConfidence = 0,
-    min_sources: shared.MinSources = 1,
-    since: shared.Since = "",
-    until: shared.Until = "",
+    entity: options.Entity = "",
+    relation: options.Relation = "",
+    article: options.Article = "",
+    min_confidence: options.MinConfidence = 0,
+    min_sources: options.MinSources = 1,
+    since: options.Since = "",
+    until: options.Until = "",
     ended: Annotated[
         bool, Option("--ended", help="Also what holds no longer, such as a dissolved marriage.")
     ] = False,

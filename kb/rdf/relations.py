@@ -8,6 +8,7 @@ from pyoxigraph import Store as Graph
 from framekb.kb.facts.relations import relations_of
 from framekb.kb.rdf.terms import about, end_node, term
 from framekb.kb.store import Store
+from framekb.ontology.relations import Relation
 from framekb.ontology.vocabulary import ENTITY_CLASSES
 
 _CLASSES = ENTITY_CLASSES | {"DATE": "kb:Period"}
@@ -49,13 +50,17 @@ def shortcuts(store: Store, pair: str) -> Iterator[Quad]:
         dict(zip(("one", "other"), pair.split(), strict=True)),
     )
     for subject, name, object_ in rows:
-        if not (relation := relations.get(name)):
-            continue
-        for predicate, is_inverse in _shortcuts(name, relation.schema):
-            if relation.symmetric or not is_inverse:
-                yield Quad(end_node(subject), predicate, end_node(object_))
-            if relation.symmetric or is_inverse:
-                yield Quad(end_node(object_), predicate, end_node(subject))
+        if relation := relations.get(name):
+            yield from shortcuts_of(name, relation, subject, object_)
+
+
+def shortcuts_of(name: str, relation: Relation, subject: str, object_: str) -> Iterator[Quad]:
+    """The shortcuts that one current fact gives."""
+    for predicate, is_inverse in _shortcuts(name, relation.schema):
+        if relation.symmetric or not is_inverse:
+            yield Quad(end_node(subject), predicate, end_node(object_))
+        if relation.symmetric or is_inverse:
+            yield Quad(end_node(object_), predicate, end_node(subject))
 
 
 def shortcuts_between(graph: Graph, pair: str) -> Iterator[Quad]:

@@ -1,0 +1,1 @@
+"""A knowledge base, or a slice of it, in the formats of other tools."""

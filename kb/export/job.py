@@ -1,0 +1,27 @@
+"""What a writer is given."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import Struct
+from pyoxigraph import Quad
+
+from framekb.kb.export.selection import Selection, select
+from framekb.kb.store import Store
+from framekb.ontology.errors import Report
+
+
+class Job(Struct, frozen=True):
+    store: Store
+    """Open for reading, as it was at one moment."""
+    snapshot: Path
+    selection: Selection
+    base: str
+    """Checked already. The writer applies it, with `rebased`."""
+    report: Report
+    """Where to list whatever the file leaves out or alters."""
+    table: str = "facts"
+    """Which table, for a format that holds only one."""
+
+    def quads(self) -> Iterator[Quad]:
+        return select(self.store, self.snapshot, self.selection)
