@@ -1,6 +1,7 @@
 """Putting articles into the store, and getting them back."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from framekb.kb.identity.register import former_entities, register
 from framekb.kb.packing import pack, unpack
@@ -24,6 +25,30 @@ def version_of(store: Store, article_id: str) -> Version | None:
 
 
 def get(store: Store, article_id: str) -> tuple[Article, Extraction] | None:
+    """An article, and what it says once editors' verdicts are applied."""
+    stored = as_extracted(store, article_id)
+    query = "SELECT statement FROM articles JOIN rulings ON article = key WHERE id = ?"
+    if stored and (rejected := {own for (own,) in store.db.execute(query, [article_id])}):
+        return stored[0], _without(stored[1], rejected)
+    return stored
+
+
+def _without(extraction: Extraction, rejected: set[int]) -> Extraction:
+    """A frame instance goes with its statement, or a query for frames would still find that."""
+    statements = dict(enumerate(extraction.statements))
+    misread = {(own.sentence, own.instance) for own in map(statements.pop, rejected)}
+    fillings = (own for own in extraction.fillings if (own.sentence, own.instance) not in misread)
+    return replace(extraction, fillings=tuple(fillings), statements=tuple(statements.values()))
+
+
+def overrule(store: Store, article_id: str, rulings: list[tuple[int, str, str]]) -> None:
+    """Record the number, the assertion and the verdict of each statement that does not stand."""
+    [key] = store.db.execute("SELECT key FROM articles WHERE id = ?", [article_id]).fetchone()
+    store.db.execute("DELETE FROM rulings WHERE article = ?", [key])
+    store.db.executemany("INSERT INTO rulings VALUES (?, ?, ?, ?)", [(key, *r) for r in rulings])
+
+
+def as_extracted(store: Store, article_id: str) -> tuple[Article, Extraction] | None:
     query = "SELECT parsed, extraction FROM articles JOIN contents ON article = key WHERE id = ?"
     row = store.db.execute(query, [article_id]).fetchone()
     return (unpack(row[0], Article), unpack(row[1], Extraction)) if row else None
@@ -54,10 +79,15 @@ def put(store: Store, article: Article, extraction: Extraction, version: Version
     store.mark("article", article.id)
 
 
+def remove(store: Store, article_id: str) -> None:
+    store.db.execute("DELETE FROM articles WHERE id = ?", [article_id])
+    store.mark("article", article_id)
+
+
 def relink(store: Store, article_id: str) -> None:
     """Link a stored article's referents again. Call it inside a transaction."""
     [key] = store.db.execute("SELECT key FROM articles WHERE id = ?", [article_id]).fetchone()
-    stored = get(store, article_id)
+    stored = as_extracted(store, article_id)
     assert stored
     before = _identities(store, key)
     register(store, key, *stored, former_entities(store, article_id))

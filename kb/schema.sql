@@ -221,3 +221,54 @@ END;
 CREATE TRIGGER source_removed AFTER DELETE ON sources BEGIN
     UPDATE assertions SET sources = sources - 1 WHERE key = old.assertion;
 END;
+
+-- What editors decided: decisions/records.py. With `contents` and `retracted`, it is the truth.
+CREATE TABLE decisions (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    action TEXT NOT NULL,      -- JSON
+    summary TEXT NOT NULL,
+    who TEXT NOT NULL,
+    why TEXT NOT NULL,
+    made TEXT NOT NULL,
+    undone_by INTEGER
+);
+
+CREATE TABLE retracted (
+    id TEXT NOT NULL,
+    digest TEXT NOT NULL,
+    model TEXT NOT NULL,
+    extractor TEXT NOT NULL,
+    decision INTEGER NOT NULL,
+    parsed BLOB NOT NULL,
+    extraction BLOB NOT NULL,
+    PRIMARY KEY (id, digest)
+);
+
+-- Whom each decision's anchors stand for now, and the assertions that it therefore means.
+CREATE TABLE anchors (
+    decision INTEGER NOT NULL,
+    article TEXT NOT NULL,
+    entity TEXT NOT NULL,
+    lost INTEGER NOT NULL,     -- whether the article no longer has those words
+    PRIMARY KEY (decision, article, entity)
+) WITHOUT ROWID;
+CREATE INDEX anchors_by_article ON anchors (article);
+CREATE INDEX anchors_lost ON anchors (entity) WHERE lost;
+
+CREATE TABLE verdicts (
+    assertion TEXT NOT NULL,
+    decision INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    PRIMARY KEY (assertion, decision)
+) WITHOUT ROWID;
+CREATE INDEX verdicts_by_decision ON verdicts (decision);
+
+-- The statements of an extraction that a verdict overrules.
+CREATE TABLE rulings (
+    article INTEGER NOT NULL REFERENCES articles ON DELETE CASCADE,
+    statement INTEGER NOT NULL,
+    assertion TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    PRIMARY KEY (article, statement)
+) WITHOUT ROWID;
+CREATE INDEX rulings_by_assertion ON rulings (assertion);

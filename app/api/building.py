@@ -11,8 +11,8 @@ from framekb.api.linking import adopt_authority, finish_relinking
 from framekb.api.models import ModelChoice
 from framekb.api.rules import Rules
 from framekb.kb import articles as stored
-from framekb.kb.entities import resolve
-from framekb.kb.facts.merging import merge
+from framekb.kb.decisions.retraction import retracted_by
+from framekb.kb.deriving import derive
 from framekb.kb.inbox import Inbox, Work, open_inbox
 from framekb.kb.rdf.projector import project
 from framekb.kb.store import Store
@@ -89,8 +89,7 @@ class Builder:
                 with store.transaction():
                     for article, model in batch:
                         self._put(store, article, inbox.digest(article.id), model)
-                    resolve(store)
-                    merge(store)
+                    derive(store)
                 done += len(batch)
                 self._progress(done, total)
                 if done % ARTICLES_A_SNAPSHOT == 0:
@@ -124,20 +123,30 @@ class Builder:
 
     def _triage(self, store: Store, article: Article) -> tuple[Article, str, Work]:
         content, old = digest(article), stored.version_of(store, article.id)
+        if self._is_retracted(store, article.id, content):
+            return article, content, "none"
         if not old or old.digest != content or (self._reparse and old.model != self._parser.name):
             return article, content, "parse"
         return article, content, "none" if old.extractor == self._extractor.name else "extract"
+
+    def _is_retracted(self, store: Store, article_id: str, content: str) -> bool:
+        if decision := retracted_by(store, article_id, content):
+            message = f"it stays out, as retracted; `framekb undo {decision}` brings it back"
+            self.report(Notice(f"article {article_id}", message))
+        return bool(decision)
 
     def _annotated(self, store: Store, inbox: Inbox) -> Iterator[tuple[Article, str]]:
         """Each article that needs storing, with the name of the model that parsed it."""
         for article_id in inbox.ids("extract"):
             found, version = stored.get(store, article_id), stored.version_of(store, article_id)
-            assert found and version
-            yield found[0], version.model
+            if found and version:
+                yield found[0], version.model
         for parsed in self._parser.pipe(inbox.to_parse(), self.report):
             yield _with_given_annotation(parsed, inbox.article(parsed.id)), self._parser.name
 
     def _put(self, store: Store, article: Article, content: str, model: str) -> None:
+        if self._is_retracted(store, article.id, content):  # while this build was running
+            return
         extraction = self._extractor(article)
         old = stored.version_of(store, article.id)
         stored.put(store, article, extraction, stored.Version(content, model, self._extractor.name))

@@ -6,8 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from framekb.kb import articles
-from framekb.kb.entities import resolve
-from framekb.kb.facts.merging import merge
+from framekb.kb.deriving import derive
 from framekb.kb.linking.index import AUTHORITY, WIKIDATA, open_index
 from framekb.kb.rdf.projector import project
 from framekb.kb.store import Store
@@ -82,8 +81,7 @@ def finish_relinking(store: Store, progress: Callable[[int, int], None]) -> None
         with store.transaction():
             for _, article_id in rows:
                 articles.relink(store, article_id)
-            resolve(store)
-            merge(store)
+            derive(store)
             store.set(PENDING, str(rows[-1][0]) if rows else "")
         done += len(rows)
         progress(done, store.db.execute("SELECT count(*) FROM articles").fetchone()[0])

@@ -20,6 +20,7 @@ from framekb.ontology.names import fold
 
 
 class Filters(TypedDict, total=False):
+    id: str
     entity: str
     """The id of an entity that takes any part, or words of its name."""
     relation: str
@@ -51,6 +52,8 @@ class _Merged(Struct, frozen=True, kw_only=True):
 class Fact(_Merged, frozen=True, kw_only=True):
     """What articles plainly assert."""
 
+    approved: bool = False
+
 
 class Claim(_Merged, frozen=True, kw_only=True):
     """What is negated, hypothetical or only attributed. The confidence is that it was claimed."""
@@ -62,6 +65,7 @@ class Claim(_Merged, frozen=True, kw_only=True):
 
 _CLAUSES = {
     "entity": " OR ".join(f"a.{end} IN wanted" for end in ("subject", "object", "at", "speaker")),
+    "id": "a.id = :id",
     "relation": "a.relation = :relation",
     "article": "a.id IN (SELECT supports FROM evidence WHERE article = :article)",
     "min_confidence": "a.confidence >= :min_confidence",
@@ -77,7 +81,7 @@ def facts(store: Store, filters: Filters, *, ended: bool = False) -> Iterator[Fa
     """With `ended`, also those that no longer hold and whose relation does not cover the past."""
     current = "NOT a.ended OR a.relation IN (SELECT value FROM json_each(:covering_past))"
     for row in _rows(store, filters, "NOT a.is_claim", "1" if ended else current):
-        yield Fact(**_merged(store, row))
+        yield Fact(**_merged(store, row), approved=bool(row["approved"]))
 
 
 def claims(store: Store, filters: Filters) -> Iterator[Claim]:
@@ -91,16 +95,25 @@ def claims(store: Store, filters: Filters) -> Iterator[Claim]:
         )
 
 
-def _rows(store: Store, filters: Filters, *conditions: str) -> sqlite3.Cursor:
-    relations = relations_of(store)
+def by_id(store: Store, id_: str) -> Fact | Claim | None:
+    found = [*facts(store, {"id": id_}, ended=True), *claims(store, {"id": id_})] if id_ else []
+    return found[0] if found else None
+
+
+def check_filters(store: Store, filters: Filters) -> None:
     if unknown := filters.keys() - Filters.__optional_keys__:
         raise TypeError(f"unexpected keyword argument {unknown.pop()!r}")
     if filters.get("relation"):
-        require_choice("relation", filters["relation"], relations)
-    dates = {"since": filters.get("since", ""), "until": filters.get("until", "")}
-    for option, day in dates.items():
+        require_choice("relation", filters["relation"], relations_of(store))
+    for option, day in (("since", filters.get("since")), ("until", filters.get("until"))):
         if day and not re.fullmatch(r"\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01]))?)?", day):
             raise FramekbError(f"{option} cannot be {day!r}; write 2021, 2021-03 or 2021-03-02")
+
+
+def _rows(store: Store, filters: Filters, *conditions: str) -> sqlite3.Cursor:
+    check_filters(store, filters)
+    relations = relations_of(store)
+    dates = {"since": filters.get("since", ""), "until": filters.get("until", "")}
     clauses = [*conditions, *(clause for name, clause in _CLAUSES.items() if filters.get(name))]
     clauses += [_REPORTED] if any(dates.values()) else []
     store.db.create_function("fold", 1, fold, deterministic=True)

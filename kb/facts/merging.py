@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from msgspec import msgpack
 from msgspec.structs import astuple, replace
 
+from framekb.kb.decisions.verdicts import verdict_on
 from framekb.kb.facts import sources
 from framekb.kb.facts.records import Assertion, Stated
 from framekb.kb.facts.relations import mark_pair, relations_of
@@ -134,10 +135,11 @@ class _Merger:
         if not count:
             self._db.execute("DELETE FROM assertions WHERE key = ?", [key])
             return
+        approved = verdict_on(store, id_) == "approve"
         self._db.execute(
-            "UPDATE assertions SET (confidence, start, end, ended, first_reported, last_reported)"
-            " = (?, ?, ?, ?, ?, ?) WHERE key = ?",
-            [sources.confidence(store, key), *astuple(timeline(store, key)), key],
+            "UPDATE assertions SET (confidence, start, end, ended, first_reported, last_reported,"
+            " approved) = (?, ?, ?, ?, ?, ?, ?) WHERE key = ?",
+            [sources.confidence(store, key), *astuple(timeline(store, key)), approved, key],
         )
 
 

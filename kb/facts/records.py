@@ -1,11 +1,14 @@
 """What a statement asserts, and the evidence that one sentence gives for it."""
 
+from typing import ClassVar
+
 from msgspec import Struct
 from msgspec.structs import replace
 
 from framekb.ontology.annotation import Span
 from framekb.ontology.digest import digest
 from framekb.ontology.extraction import Modality
+from framekb.ontology.relations import Relations
 
 
 class Assertion(Struct, frozen=True, array_like=True):
@@ -22,6 +25,20 @@ class Assertion(Struct, frozen=True, array_like=True):
     speaker: str = ""
     speaker_words: str = ""
     """Who makes a claim, where that is no entity: "police". A fact's speakers stay in evidence."""
+
+    ENDS: ClassVar = ("subject", "object", "at", "speaker")
+
+    @property
+    def entities(self) -> list[str]:
+        ends = (self.subject, "" if self.is_dated else self.object, self.at, self.speaker)
+        return list(filter(None, dict.fromkeys(ends)))
+
+    def in_order(self, relations: Relations) -> "Assertion":
+        """A symmetric relation has its ends in the order of their ids."""
+        relation = relations.get(self.relation)
+        if relation and relation.symmetric and not self.is_dated and self.object < self.subject:
+            return replace(self, subject=self.object, object=self.subject)
+        return self
 
     @property
     def is_claim(self) -> bool:

@@ -3,11 +3,10 @@
 This is all that merging learns of an article, so it is where a decision on a statement applies.
 """
 
-from collections.abc import Iterator, Sequence
-
-from msgspec.structs import replace
+from collections.abc import Sequence
 
 from framekb.kb import articles
+from framekb.kb.decisions.verdicts import verdict_on
 from framekb.kb.entities import entities_of
 from framekb.kb.facts.records import Assertion, Evidence, Named, Stated
 from framekb.kb.facts.reprints import Marks
@@ -18,24 +17,29 @@ from framekb.ontology.names import tidy
 from framekb.ontology.relations import Relations
 
 
-def stated_in(store: Store, article_id: str, relations: Relations) -> Iterator[Stated]:
-    stored = articles.get(store, article_id)
+def stated_in(store: Store, article_id: str, relations: Relations) -> list[Stated]:
+    """Those that stand. The others are recorded as overruled."""
+    stored = articles.as_extracted(store, article_id)
     if not stored or not stored[1].statements:
-        return
+        return []
     article, extraction = stored
     entities, marks = entities_of(store, article_id), Marks(article)
-    for statement in extraction.statements:
+    standing, rulings = [], []
+    for number, statement in enumerate(extraction.statements):
         evidence = _evidence(statement, article, extraction, entities)
-        assertion = _assertion(statement, evidence.speaker, entities)
-        relation = relations.get(statement.relation)
-        if not relation or assertion.subject == assertion.object:
+        as_worded = _assertion(statement, evidence.speaker, entities)
+        assertion = as_worded.in_order(relations)
+        if statement.relation not in relations or assertion.subject == assertion.object:
             continue
-        if relation.symmetric and not assertion.is_dated and assertion.object < assertion.subject:
-            assertion = replace(assertion, subject=assertion.object, object=assertion.subject)
-            evidence = evidence.reversed()
+        if verdict_on(store, assertion.id) == "reject":
+            rulings.append((number, assertion.id, "reject"))
+            continue
         first_end = min(statement.subject_span[0], statement.object_span[0])
-        sentence = article.sentences[statement.sentence]
-        yield Stated(assertion, evidence, marks.of(sentence, first_end))
+        own_marks = marks.of(article.sentences[statement.sentence], first_end)
+        evidence = evidence if assertion == as_worded else evidence.reversed()
+        standing.append(Stated(assertion, evidence, own_marks))
+    articles.overrule(store, article_id, rulings)
+    return standing
 
 
 def _assertion(statement: Statement, speaker: Named | None, entities: Sequence[str]) -> Assertion:

@@ -25,6 +25,7 @@ def triples(store: Store, assertion: str) -> Iterator[Quad]:
         (f"{voice}:object", None if row["is_dated"] else node(row["object"])),
         (f"{voice}:at", node(row["at"]) if row["at"] else None),
         (f"{voice}:ended", bool(row["ended"])),
+        ("kb:approved", True if row["approved"] else None),
         ("kb:sources", row["sources"]),
         ("kb:confidence", decimal(row["confidence"])),
         ("kb:firstReported", date_literal(row["first_reported"])),
@@ -69,7 +70,7 @@ def speaker_node(subject: NamedNode) -> NamedNode:
 
 
 _VOICED = ("subject", "relation", "object", "at", "ended", "start", "end")
-_PLAIN = ("sources", "confidence", "firstReported", "lastReported")
+_PLAIN = ("approved", "sources", "confidence", "firstReported", "lastReported")
 _STANCE = ("polarity", "modality", "accordingTo")
 _PREDICATES = [
     term("rdf:type"),

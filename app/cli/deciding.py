@@ -1,0 +1,19 @@
+"""What the commands that make decisions share."""
+
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from framekb.cli.terminal import harmless
+
+if TYPE_CHECKING:
+    from framekb.kb.decisions.records import Decision
+
+By = Annotated[
+    str, Option(metavar="NAME", envvar="FRAMEKB_EDITOR", help="Who decides. [default: your login]")
+]
+Why = Annotated[str, Option(metavar="TEXT", help="The reason, for the record.")]
+
+
+def announce(decision: "Decision") -> None:
+    print(harmless(f"Decision {decision.id}, {decision.kind}: {decision.summary}"))
