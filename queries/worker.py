@@ -31,7 +31,7 @@ class _LimitedOutput:
         sys.stdout.buffer.flush()
 
 
-def _calls_service(sparql: str, prefixes: dict[str, str]) -> bool:
+def calls_service(sparql: str, prefixes: dict[str, str]) -> bool:
     """Whether Oxigraph's own parser takes some "service" in `sparql` for the keyword.
 
     Oxigraph cannot turn SERVICE off and shows no parse tree, and another parser might read the
@@ -59,7 +59,7 @@ def main() -> int:
     faulthandler.dump_traceback_later(request["timeout"] + 5, exit=True)
     sparql, prefixes = request["sparql"], request["prefixes"]
     try:
-        if _calls_service(sparql, prefixes):
+        if calls_service(sparql, prefixes):
             return SERVICE
         answer = ox.Store.read_only(request["snapshot"]).query(sparql, prefixes=prefixes)
         if isinstance(answer, ox.QueryTriples):

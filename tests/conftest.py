@@ -11,6 +11,8 @@ import pytest
 
 from framekb import KnowledgeBase
 
+from .sparql_servers import oxigraph_server, sparql_server, virtuoso  # noqa: F401
+
 ROOT = Path(__file__).resolve().parent.parent
 SHARED = ROOT.parent / "shared"
 
