@@ -45,6 +45,7 @@ CREATE TABLE referents (
     number INTEGER NOT NULL,
     identity INTEGER NOT NULL REFERENCES identities,
     company TEXT,              -- its [word, other] pairs in the table of that name, as JSON
+    roles TEXT,                -- its [frame, role, sentence] triples, as JSON: roles.py
     PRIMARY KEY (article, number)
 ) WITHOUT ROWID;
 CREATE INDEX referents_by_identity ON referents (identity);
@@ -94,6 +95,61 @@ CREATE TABLE entities (
     redirect TEXT              -- the entity that it was merged into
 ) WITHOUT ROWID;
 CREATE INDEX entities_by_redirect ON entities (redirect) WHERE redirect IS NOT NULL;
+
+-- The names and aliases of the entities that are mentioned: search/index.py.
+CREATE TABLE names (
+    key INTEGER PRIMARY KEY,
+    entity TEXT NOT NULL REFERENCES entities ON DELETE CASCADE,
+    type TEXT NOT NULL,
+    name TEXT NOT NULL,
+    is_alias INTEGER NOT NULL,
+    words TEXT NOT NULL,       -- this and the next two are terms with spaces between them
+    wholes TEXT NOT NULL,
+    initials TEXT NOT NULL
+);
+CREATE INDEX names_by_entity ON names (entity);
+
+CREATE VIRTUAL TABLE name_index USING fts5 (
+    type, words, wholes, initials, content = names, content_rowid = key,
+    tokenize = ascii, prefix = '1 2 3 4', detail = column, columnsize = 0
+);
+
+CREATE TRIGGER name_added AFTER INSERT ON names BEGIN
+    INSERT INTO name_index (rowid, type, words, wholes, initials)
+    VALUES (new.key, new.type, new.words, new.wholes, new.initials);
+END;
+
+CREATE TRIGGER name_removed AFTER DELETE ON names BEGIN
+    INSERT INTO name_index (name_index, rowid, type, words, wholes, initials)
+    VALUES ('delete', old.key, old.type, old.words, old.wholes, old.initials);
+END;
+
+CREATE TRIGGER entity_vacated AFTER UPDATE OF mentioned ON entities WHEN NOT new.mentioned BEGIN
+    DELETE FROM names WHERE entity = new.id;
+END;
+
+-- In how many sentences an identity fills each role of the news frames: roles.py.
+CREATE TABLE roles (
+    identity INTEGER NOT NULL,
+    frame TEXT NOT NULL,
+    role TEXT NOT NULL,
+    uses INTEGER NOT NULL,
+    PRIMARY KEY (identity, frame, role)
+) WITHOUT ROWID;
+
+CREATE TRIGGER roles_added AFTER INSERT ON referents WHEN new.roles IS NOT NULL BEGIN
+    INSERT INTO roles
+    SELECT new.identity, json_extract(value, '$[0]'), json_extract(value, '$[1]'), 1
+    FROM json_each(new.roles) WHERE true ON CONFLICT DO UPDATE SET uses = uses + 1;
+END;
+
+CREATE TRIGGER roles_removed AFTER DELETE ON referents WHEN old.roles IS NOT NULL BEGIN
+    UPDATE roles SET uses = uses - (
+        SELECT count(*) FROM json_each(old.roles)
+        WHERE json_extract(value, '$[0]') = frame AND json_extract(value, '$[1]') = role
+    ) WHERE identity = old.identity;
+    DELETE FROM roles WHERE identity = old.identity AND uses = 0;
+END;
 
 CREATE TABLE unresolved (identity INTEGER PRIMARY KEY);
 
@@ -164,9 +220,10 @@ CREATE TABLE assertions (
     approved INTEGER NOT NULL DEFAULT 0 -- whether a decision vouches for it
 );
 CREATE INDEX assertions_by_ends ON assertions (subject, object);
-CREATE INDEX assertions_by_object ON assertions (object);
-CREATE INDEX assertions_by_at ON assertions (at);
-CREATE INDEX assertions_by_speaker ON assertions (speaker);
+CREATE INDEX assertions_by_subject ON assertions (subject, is_claim, relation, sources);
+CREATE INDEX assertions_by_object ON assertions (object, is_claim, relation, sources);
+CREATE INDEX assertions_by_at ON assertions (at, is_claim, relation, sources);
+CREATE INDEX assertions_by_speaker ON assertions (speaker, is_claim, relation, sources);
 
 CREATE TABLE evidence (
     key INTEGER PRIMARY KEY,

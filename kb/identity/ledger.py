@@ -5,7 +5,9 @@ from collections import Counter
 from msgspec import json
 
 from framekb.kb.identity.partition import Member
+from framekb.kb.search.index import index_names
 from framekb.kb.store import Store
+from framekb.ontology.extraction import EntityType
 
 
 class Ledger:
@@ -14,7 +16,7 @@ class Ledger:
         self._moves: Counter[tuple[str, str]] = Counter()
 
     def describe(self, entity: str, members: list[Member], bare: bool = False) -> None:
-        types: Counter[str] = Counter()
+        types: Counter[EntityType] = Counter()
         for member in members:
             types[member.identity.type] += member.uses
         name, identities = _best_name(members), [member.identity for member in members]
@@ -28,6 +30,7 @@ class Ledger:
         if row != self._db.execute("SELECT * FROM entities WHERE id = ?", [entity]).fetchone():
             self._db.execute(f"INSERT OR REPLACE INTO entities VALUES (?{', ?' * 9})", row)
             self._store.mark("entity", entity)
+        index_names(self._store, entity, type_, [name, *sorted(aliases)], types.total())
 
     def vacate(self, entity: str) -> None:
         query = "UPDATE entities SET mentioned = 0 WHERE id = ? AND mentioned"

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 
 from msgspec import json, msgpack
 
+from framekb.kb.facts.relations import relations_of
 from framekb.kb.identity.records import Identity, identity_of
 from framekb.kb.linking.linker import link_all
+from framekb.kb.roles import parts_in
 from framekb.kb.sightings import Sighting, sightings
 from framekb.kb.store import Store
 from framekb.ontology.annotation import Article
@@ -35,6 +37,7 @@ def register(
     db, seen = store.db, sightings(article, extraction)
     named = [other for other in seen if other.referent.type in ("PER", "ORG", "LOC")]
     named.sort(key=lambda other: -len(other.mentions))
+    parts = parts_in(article, extraction, relations_of(store))
     db.execute("DELETE FROM referents WHERE article = ?", [key])
     for number, links in enumerate(link_all(store.folder, article, seen)):
         own = seen[number]
@@ -45,9 +48,15 @@ def register(
         handles = identity.handles()
         company = _company(own, named) if handles or identity.bare_in else {}
         pairs = [(word, other) for word in sorted(handles) for other in list(company)[:COMPANY]]
+        lists = (pairs, sorted(parts.get(number, ())))
         db.execute(
-            "INSERT INTO referents VALUES (?, ?, ?, ?)",
-            [key, number, row, json.encode(pairs).decode() if pairs else None],
+            "INSERT INTO referents VALUES (?, ?, ?, ?, ?)",
+            [
+                key,
+                number,
+                row,
+                *(json.encode(items).decode() if items else None for items in lists),
+            ],
         )
         if identity.bare_in:
             word = identity.keys[0].split()[-1]

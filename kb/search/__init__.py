@@ -1,0 +1,1 @@
+"""Finding entities by what people type. `lookup` has `search` and `find_entity`."""

@@ -1,0 +1,99 @@
+"""The index of names: the table `names`, and the FTS5 table `name_index` that follows it.
+
+A row's key begins with how little its entity is reported. FTS5 gives matches in the order of keys,
+so the first hundred Smiths are the best known, however many there are.
+
+To erase a name without trace, delete its rows from `names` and then call `purge`.
+"""
+
+import unicodedata
+from collections.abc import Iterable
+
+from msgspec import Struct
+
+from framekb.kb.store import Store
+from framekb.ontology.extraction import EntityType
+from framekb.ontology.name_keys import name_key
+from framekb.ontology.names import fold
+
+_GREATEST_FAME = 63
+_SERIAL_BITS = 40
+
+
+class Row(Struct, frozen=True, gc=False):
+    """A name or alias, with its entity."""
+
+    entity: str
+    name: str
+    is_alias: bool
+    words: str
+    wholes: str
+    fame: int
+    """One more for each doubling of the articles that name the entity."""
+    type: EntityType
+    bare: bool
+
+
+def words_of(text: str) -> list[str]:
+    """Korean syllables are taken apart, so that half of one is a prefix and a slip is one edit."""
+    return unicodedata.normalize("NFD", fold(text)).replace("_", " ").split()
+
+
+def wholes_of(name: str, type_: EntityType) -> list[str]:
+    """All of a name as one word, with and without its determiner and legal form."""
+    forms = ("".join(words_of(form)) for form in (name, name_key(name, type_, "en")))
+    return list(dict.fromkeys(filter(None, forms)))
+
+
+def index_names(store: Store, entity: str, type_: EntityType, names: list[str], uses: int) -> None:
+    """Bring an entity's rows up to date. The first of `names` is its own, and the rest aliases."""
+    db, first = store.db, (_GREATEST_FAME - uses.bit_length()) << _SERIAL_BITS
+    keys = first, first + (1 << _SERIAL_BITS) - 1
+    query = "SELECT type, name FROM names WHERE entity = ? AND +key BETWEEN ? AND ? ORDER BY key"
+    if db.execute(query, [entity, *keys]).fetchall() == [(type_, name) for name in names]:
+        return
+    db.execute("DELETE FROM names WHERE entity = ?", [entity])
+    [last] = db.execute("SELECT max(key) FROM names WHERE key BETWEEN ? AND ?", keys).fetchone()
+    for number, name in enumerate(names):
+        terms = map(" ".join, (words_of(name), wholes_of(name, type_), _initials(name)))
+        row = [(last or first) + number + 1, entity, type_, name, number > 0, *terms]
+        db.execute("INSERT INTO names VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+
+
+def purge(store: Store) -> None:
+    """Drop the words of deleted names, which FTS5 keeps until it merges its segments."""
+    store.db.execute("INSERT INTO name_index (name_index) VALUES ('optimize')")
+
+
+class Names(Struct, frozen=True):
+    """The index, as far as one search reads it."""
+
+    store: Store
+    depth: int
+    type: EntityType | None = None
+
+    def matching(self, expression: str) -> list[Row]:
+        """The `depth` best known names that an FTS5 expression matches."""
+        of_type = f" AND type:{any_of(words_of(self.type))}" if self.type else ""
+        rows = self.store.db.execute(
+            "SELECT n.entity, n.name, n.is_alias, n.words, n.wholes,"
+            f" {_GREATEST_FAME} - (n.key >> {_SERIAL_BITS}), e.type, e.bare"
+            " FROM (SELECT rowid FROM name_index(?) ORDER BY rowid LIMIT ?) found"
+            " CROSS JOIN names n ON n.key = found.rowid CROSS JOIN entities e ON e.id = n.entity",
+            [expression + of_type, self.depth],
+        )
+        return [Row(*row) for row in rows]
+
+
+def any_of(terms: Iterable[str], prefixes: Iterable[str] = ()) -> str:
+    """An FTS5 expression. Terms come from `words_of`, so they hold no quotation marks."""
+    quoted = [*(f'"{term}"' for term in terms), *(f'"{prefix}"*' for prefix in prefixes)]
+    return "(" + (" OR ".join(quoted) or '""') + ")"
+
+
+def _initials(name: str) -> list[str]:
+    """Of all the words, and of the capitalised ones: DoJ and FBI."""
+    words = name.replace("-", " ").split()
+    runs = (words, [word for word in words if word[0].isupper()])
+    found = ("".join(fold(word)[:1] for word in run) for run in runs)
+    return list(dict.fromkeys(f for f in found if len(f) > 1 and f.isascii() and f.isalnum()))
