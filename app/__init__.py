@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from framekb.api.correction import apply_review as apply_review
     from framekb.api.correction import filter_corpus as filter_corpus
     from framekb.api.correction import write_review as write_review
+    from framekb.api.endpoint import Endpoint as Endpoint
     from framekb.api.evaluation import evaluate as evaluate
     from framekb.api.fine_tuning import fine_tune as fine_tune
     from framekb.api.frame_evaluation import evaluate_frames as evaluate_frames
@@ -28,9 +29,11 @@ if TYPE_CHECKING:
     from framekb.api.view import write_view as write_view
     from framekb.ontology.annotation import Article as Article
     from framekb.ontology.errors import FramekbError as FramekbError
+    from framekb.queries.library import library as library
 
 _HOMES = {
     "Article": "ontology.annotation",
+    "Endpoint": "api.endpoint",
     "FramekbError": "ontology.errors",
     "KnowledgeBase": "api.knowledge_base",
     "Lexicon": "api.lexicon",
@@ -43,6 +46,7 @@ _HOMES = {
     "evaluate_frames": "api.frame_evaluation",
     "filter_corpus": "api.correction",
     "fine_tune": "api.fine_tuning",
+    "library": "queries.library",
     "parse": "api.parsing",
     "parse_files": "api.parsing",
     "project": "api.projection",

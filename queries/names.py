@@ -1,0 +1,111 @@
+"""What the names given as a query's values stand for, in a knowledge base or on a server."""
+
+import re
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from functools import cached_property
+from pathlib import Path
+from urllib.parse import quote, unquote
+
+from framekb.kb.facts.relations import relations_of
+from framekb.kb.store import open_store
+from framekb.ontology.errors import FramekbError, require_choice
+from framekb.ontology.vocabulary import BASE, ENTITY_CLASSES
+from framekb.queries.answers import plain, tabulate
+from framekb.queries.parameters import string
+from framekb.queries.runner import Answer
+
+Run = Callable[[str], AbstractContextManager[Answer]]
+
+_CANDIDATES = 8
+_ENTITY = f"""?entity a ?class ; rdfs:label ?label .
+    FILTER (?class IN ({", ".join(ENTITY_CLASSES.values())}))"""
+
+
+class GraphNames:
+    """Names that are looked up by SPARQL alone: an entity's must be its whole label or alias."""
+
+    def __init__(self, run: Run) -> None:
+        self._run = run
+
+    def entity(self, name_or_id: str) -> str:
+        own, name = f"<{self._iri('id', self._bare(name_or_id))}>", string(name_or_id)
+        patterns = (
+            f"{{ VALUES ?entity {{ {own} }} }} UNION {{ {own} kb:mergedInto ?entity }}"
+            f" UNION {{ ?entity rdfs:label {name} }} UNION {{ ?entity skos:altLabel {name} }}",
+            # This reads every entity's names, so it is left till last.
+            f"VALUES ?class {{ {' '.join(ENTITY_CLASSES.values())} }} ?entity a ?class ;"
+            f" rdfs:label|skos:altLabel ?name . FILTER (LCASE(?name) = LCASE({name}))",
+        )
+        for pattern in patterns:
+            found = self._rows(
+                f"SELECT DISTINCT ?entity ?label ?class {{ {pattern} {_ENTITY} }}"
+                f" ORDER BY ?label ?entity LIMIT {_CANDIDATES}"
+            )
+            if len(found) == 1:
+                return found[0][0]
+            if found:
+                lines = (f"\n  {_local(e)}  {label} ({_local(kind)})" for e, label, kind in found)
+                raise FramekbError(
+                    f"{name_or_id!r} could mean several entities; give one's id:{''.join(lines)}"
+                )
+        raise FramekbError(
+            f"no entity there has the name or id {name_or_id!r}; give its whole name, with its "
+            "accents, and check --graph and --base"
+        )
+
+    def frame(self, name: str) -> str:
+        """One of FrameNet's, or one that a user's own model has put in the graph."""
+        from framekb.ontology.inventory import framenet
+
+        iri = self._iri("frame", name)
+        if name in framenet().frames or self._rows(f"SELECT ?i {{ ?i ?p <{iri}> }} LIMIT 1"):
+            return iri
+        return self._iri("frame", framenet().frame(name).name)
+
+    def relation(self, name: str) -> str:
+        require_choice("the relation", name, self._relations())
+        return self._iri("kb", name)
+
+    @cached_property
+    def _base(self) -> str:
+        [[namespace]] = self._rows("SELECT (STR(id:) AS ?namespace) {}")
+        return namespace.removesuffix("id/")
+
+    def _relations(self) -> list[str]:
+        return sorted(_local(iri) for [iri] in self._rows("SELECT ?r { ?r a kb:Relation }"))
+
+    def _iri(self, prefix: str, name: str) -> str:
+        return f"{self._base}{prefix}/{quote(name, safe='')}"
+
+    def _bare(self, name_or_id: str) -> str:
+        """An id as answers show it, prefixed or whole, is as good as the id itself."""
+        return re.sub(f"^(id:|{re.escape(self._base)}id/)", "", name_or_id)
+
+    def _rows(self, sparql: str) -> list[list[str]]:
+        with self._run(sparql) as answer:
+            return [[plain(term) for term in row] for row in tabulate(answer)[1]]
+
+
+class StoreNames(GraphNames):
+    """A knowledge base's own, where an entity's name is as free as in `search`."""
+
+    _base = BASE
+
+    def __init__(self, run: Run, folder: Path) -> None:
+        super().__init__(run)
+        self._folder = folder
+
+    def entity(self, name_or_id: str) -> str:
+        from framekb.kb.search.lookup import find_entity
+
+        with open_store(self._folder) as store:
+            return self._iri("id", find_entity(store, self._bare(name_or_id)).id or "")
+
+    def _relations(self) -> list[str]:
+        with open_store(self._folder) as store:
+            return list(relations_of(store))
+
+
+def _local(iri: str) -> str:
+    return unquote(iri.rpartition("/")[2])
