@@ -1,4 +1,10 @@
-"""The namespaces of the graph. They are names, not addresses: nothing is served there."""
+"""The graph's namespaces and terms. They are names, not addresses: nothing is served there."""
+
+from functools import cache
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
 
 BASE = "https://framekb.example/"
 
@@ -25,6 +31,16 @@ PREFIXES = {
     "xsd": "http://www.w3.org/2001/XMLSchema#",
 }
 
+ONTOLOGY_PREFIXES = PREFIXES | {
+    "fn": f"{BASE}framenet/",
+    "element": f"{BASE}element/",
+    "unit": f"{BASE}unit/",
+    "semtype": f"{BASE}semtype/",
+    "moment": f"{BASE}moment/",
+    "owlready": "http://www.lesfleursdunormal.fr/static/_downloads/owlready_ontology.owl#",
+}
+"""With those that only the OWL ontology uses."""
+
 ENTITY_CLASSES = {
     "PER": "schema:Person",
     "ORG": "schema:Organization",
@@ -33,10 +49,56 @@ ENTITY_CLASSES = {
     "POST": "kb:Post",
 }
 
-_PROPERTIES = (
-    "at confidence date element end ended evidence frame from instance mentions method modality"
-    " object origin polarity relation role said says sentence shortcut source sources start subject"
-    " target text to value word year"
-)
-RESERVED = frozenset(_PROPERTIES.split())
-"""Properties of `kb:` that a user's relation, which is named there too, would collide with."""
+END_CLASSES = ENTITY_CLASSES | {"DATE": "kb:Period"}
+
+
+class Class(Struct, frozen=True, forbid_unknown_fields=True):
+    comment: str
+    parent: str = ""
+
+
+class Property(Struct, frozen=True, forbid_unknown_fields=True):
+    comment: str
+    domain: str = ""
+    range: str = ""
+    single: bool = False
+    claimed: bool = False
+    """Whether claims have a twin of it in `claimed:`."""
+
+
+class FrameLink(Struct, frozen=True, forbid_unknown_fields=True):
+    """How one of FrameNet's frame relations is written."""
+
+    frames: str
+    elements: str
+    down: str
+    up: str
+    """What the super-frame does to the sub-frame, and the reverse, in words."""
+
+
+class Vocabulary(Struct, frozen=True, forbid_unknown_fields=True):
+    """What vocabulary.toml declares, by prefixed name."""
+
+    classes: dict[str, Class]
+    disjoint: tuple[tuple[str, ...], ...]
+    asymmetric: frozenset[str]
+    individuals: dict[str, tuple[str, ...]]
+    """By class."""
+    objects: dict[str, Property]
+    data: dict[str, Property]
+    annotations: dict[str, Property]
+    frame_relations: dict[str, FrameLink]
+
+    @property
+    def properties(self) -> dict[str, Property]:
+        return self.objects | self.data | self.annotations
+
+    @property
+    def reserved(self) -> frozenset[str]:
+        """Properties of `kb:` that a user's relation, named there too, would collide with."""
+        return frozenset(n.removeprefix("kb:") for n in self.properties if n.startswith("kb:"))
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    return msgspec.toml.decode(Path(__file__).with_suffix(".toml").read_bytes(), type=Vocabulary)

@@ -9,7 +9,7 @@ from framekb.kb.store import Store
 from framekb.ontology.errors import FramekbError, require_choice
 from framekb.ontology.extraction import FrameSet
 from framekb.ontology.relations import with_own
-from framekb.ontology.vocabulary import RESERVED
+from framekb.ontology.vocabulary import vocabulary
 from framekb.pipeline.extraction import Extractor
 
 
@@ -43,6 +43,6 @@ def read_relations(path: Path) -> str:
         raise FramekbError(f"cannot read {path}: {error.strerror or error}") from error
     except UnicodeError as error:
         raise FramekbError(f"{path} is not UTF-8 text; save it as UTF-8") from error
-    if taken := RESERVED & with_own(text, path).keys():
+    if taken := vocabulary().reserved & with_own(text, path).keys():
         raise FramekbError(f"{path}: the graph uses the name {min(taken)!r}; choose another")
     return text
