@@ -5,14 +5,6 @@ from framekb.kb.identity.groups import regroup
 from framekb.kb.identity.ledger import Ledger
 from framekb.kb.store import Store
 
-WANTED = (
-    "SELECT coalesce(redirect, id) FROM entities WHERE id = :entity"
-    " OR (mentioned AND instr(' ' || fold(name) || ' ', :words))"
-    " OR (mentioned AND aliases != '[]' AND EXISTS ("
-    "SELECT 1 FROM json_each(aliases) WHERE ' ' || fold(value) || ' ' = :words))"
-)
-"""The ids that a filter means: by any id ever issued, words of the name, or a whole alias."""
-
 
 def resolve(store: Store) -> None:
     """Give an entity to every identity that a change could move. Call it inside a transaction."""

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 
 from msgspec import Struct, json
 
-from framekb.kb.entities import WANTED
+from framekb.kb.search.index import wanted
 from framekb.kb.store import VERSION, Store
 from framekb.ontology.annotation import NameType, Span
 from framekb.ontology.extraction import EntityType, MentionKind
-from framekb.ontology.names import fold
 
 
 class MentionRow(Struct, frozen=True):
@@ -52,21 +51,21 @@ def mentions(
     names_only: bool = True,
 ) -> Iterator[MentionRow]:
     """Mentions in the order of their articles' ids. `entity` is an id, or words of a name."""
-    store.db.create_function("fold", 1, fold, deterministic=True)
+    entities = json.encode(sorted(wanted(store, entity))).decode()
     filters = {
         "a.id = :article": article,
         "e.type = :type": type_,
-        f"e.id IN ({WANTED})": entity,
+        "i.entity IN (SELECT value FROM json_each(:entities))": entity,
         "m.kind = 'name'": names_only,
     }
-    where = " AND ".join(clause for clause, wanted in filters.items() if wanted) or "1"
+    where = " AND ".join(clause for clause, given in filters.items() if given) or "1"
     rows = store.db.execute(
         "SELECT a.id, m.start, m.end, m.text, e.type, e.id, e.name, e.wikidata, e.links, m.kind"
         " FROM articles a JOIN mentions m ON m.article = a.key"
         " JOIN referents r ON r.article = a.key AND r.number = m.referent"
         " JOIN identities i ON i.key = r.identity JOIN entities e ON e.id = i.entity"
         f" WHERE {where} ORDER BY a.id, m.start",
-        {"article": article, "type": type_, "entity": entity, "words": f" {fold(entity)} "},
+        {"article": article, "type": type_, "entities": entities},
     )
     for article_id, start, end, text, of_type, id_, name, wikidata, links, kind in rows:
         linked = json.decode(links, type=tuple[str, ...])

@@ -94,6 +94,7 @@ CREATE TABLE entities (
     bare INTEGER NOT NULL,     -- whether it is one article's bare name
     redirect TEXT              -- the entity that it was merged into
 ) WITHOUT ROWID;
+CREATE INDEX entities_by_name ON entities (name);
 CREATE INDEX entities_by_redirect ON entities (redirect) WHERE redirect IS NOT NULL;
 
 -- The names and aliases of the entities that are mentioned: search/index.py.
@@ -220,6 +221,7 @@ CREATE TABLE assertions (
     approved INTEGER NOT NULL DEFAULT 0 -- whether a decision vouches for it
 );
 CREATE INDEX assertions_by_ends ON assertions (subject, object);
+CREATE INDEX assertions_by_report ON assertions (last_reported);
 CREATE INDEX assertions_by_subject ON assertions (subject, is_claim, relation, sources);
 CREATE INDEX assertions_by_object ON assertions (object, is_claim, relation, sources);
 CREATE INDEX assertions_by_at ON assertions (at, is_claim, relation, sources);

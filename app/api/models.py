@@ -29,13 +29,19 @@ class ModelChoice:
         if self.named:
             # The shipped model moves with the installation, so it is remembered by no path.
             store.set("model", "" if self._folder == SHIPPED.resolve() else str(self._folder))
-        elif remembered := store.setting("model"):
-            try:
-                return load_parser(remembered, self._workers)
-            except FramekbError as error:
-                cause = "cannot be loaded" if Path(remembered).exists() else "is gone"
-                raise FramekbError(
-                    f"{store.folder} was last built with the model in {remembered}, which {cause}; "
-                    f"name its new place or another model with --model, or --model {SHIPPED_NAME}"
-                ) from error
+        elif store.setting("model"):
+            return remembered_parser(store, self._workers)
         return self._parser
+
+
+def remembered_parser(store: Store, workers: int | None) -> Parser:
+    if not (remembered := store.setting("model")):
+        return load_parser(None, workers)
+    try:
+        return load_parser(remembered, workers)
+    except FramekbError as error:
+        cause = "cannot be loaded" if Path(remembered).exists() else "is gone"
+        raise FramekbError(
+            f"{store.folder} was last built with the model in {remembered}, which {cause}; "
+            f"name its new place or another model with --model, or --model {SHIPPED_NAME}"
+        ) from error

@@ -65,3 +65,5 @@ Frame = Annotated[
 Base = Annotated[
     str, Option(metavar="IRI", help="Your own IRI, in place of https://framekb.example/.")
 ]
+Limit = Annotated[int, Option(metavar="N", help="The most to show.")]
+Offset = Annotated[int, Option(metavar="N", help="How many to pass over first.")]

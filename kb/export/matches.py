@@ -5,15 +5,14 @@ from collections.abc import Collection, Iterator
 from functools import lru_cache
 from itertools import chain
 
-from framekb.kb.entities import WANTED
 from framekb.kb.export.stories import Story
 from framekb.kb.facts import listing
 from framekb.kb.facts.listing import Claim, Fact, Filters
 from framekb.kb.facts.timeline import LAST
+from framekb.kb.search.index import wanted
 from framekb.kb.store import Store
 from framekb.ontology.extraction import Filling
 from framekb.ontology.inventory import framenet
-from framekb.ontology.names import fold
 
 _NAMING = (
     "key IN (SELECT article FROM identities i JOIN referents r ON r.identity = i.key"
@@ -25,9 +24,9 @@ class Matches:
     def __init__(self, store: Store, filters: Filters, frames: Collection[str]) -> None:
         listing.check_filters(store, filters)
         self._store, self._filters = store, filters
-        self._frames = _with_descendants(frames)
+        self._frames = _with_descendants(store, frames)
         self._expressing = lru_cache(maxsize=4096)(self._places_of_frames)
-        self.entities = _wanted(store, filters["entity"]) if filters["entity"] else set()
+        self.entities = wanted(store, filters["entity"]) if filters["entity"] else set()
         """Those that the filter `entity` means."""
         self._takes_instances = filters["min_sources"] <= 1 and not (
             filters["relation"] or filters["id"]
@@ -80,6 +79,11 @@ class Matches:
             ):
                 yield filling
 
+    def is_empty(self) -> bool:
+        return not any(self.assertions()) and not any(
+            self.sentences(story) or any(self.instances(story)) for story in self.stories()
+        )
+
     def _has_frame(self, found: Fact | Claim) -> bool:
         return not self._frames or any(
             (piece.sentence_start, piece.instance) in self._expressing(piece.article)
@@ -96,11 +100,16 @@ class Matches:
         }
 
 
-def _wanted(store: Store, entity: str) -> set[str]:
-    store.db.create_function("fold", 1, fold, deterministic=True)
-    rows = store.db.execute(WANTED, {"entity": entity, "words": f" {fold(entity)} "})
-    return {own for (own,) in rows}
+def _with_descendants(store: Store, frames: Collection[str]) -> set[str]:
+    found = set(frames)
+    for name in frames:
+        if name in framenet().frames or not _is_stored(store, name):
+            found |= framenet().descendants(name)  # which explains a name that is wrong
+    return found
 
 
-def _with_descendants(frames: Collection[str]) -> set[str]:
-    return {below for name in frames for below in (name, *framenet().descendants(name))}
+def _is_stored(store: Store, frame: str) -> bool:
+    """Whether an article has this frame, as it may have one of the user's own."""
+    stories = (Story(store, own) for (own,) in store.db.execute("SELECT id FROM articles"))
+    sentences = (sentence for story in stories for sentence in story.article.sentences)
+    return any(instance.frame == frame for sentence in sentences for instance in sentence.frames)

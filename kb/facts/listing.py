@@ -9,14 +9,13 @@ from typing import Any, Literal, TypedDict
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
-from framekb.kb.entities import WANTED
 from framekb.kb.facts.records import Evidence, Named, Stated
 from framekb.kb.facts.relations import relations_of
 from framekb.kb.facts.timeline import LAST
+from framekb.kb.search.index import wanted
 from framekb.kb.store import Store
 from framekb.ontology.errors import FramekbError, require_choice
 from framekb.ontology.extraction import Modality
-from framekb.ontology.names import fold
 
 
 class Filters(TypedDict, total=False):
@@ -81,18 +80,23 @@ def facts(store: Store, filters: Filters, *, ended: bool = False) -> Iterator[Fa
     """With `ended`, also those that no longer hold and whose relation does not cover the past."""
     current = "NOT a.ended OR a.relation IN (SELECT value FROM json_each(:covering_past))"
     for row in _rows(store, filters, "NOT a.is_claim", "1" if ended else current):
-        yield Fact(**_merged(store, row), approved=bool(row["approved"]))
+        yield _fact(store, row, flip=row["flip"])
 
 
 def claims(store: Store, filters: Filters) -> Iterator[Claim]:
     for row in _rows(store, filters, "a.is_claim"):
-        words = Named(name=row["speaker_words"]) if row["speaker_words"] else None
-        yield Claim(
-            **_merged(store, row),
-            polarity="negative" if row["negated"] else "positive",
-            modality=row["modality"],
-            speaker=_named(store, row["speaker"]) or words,
-        )
+        yield _claim(store, row, flip=row["flip"])
+
+
+def in_brief(store: Store, key: int, first: str = "") -> Fact | Claim:
+    """The assertion with the row `key`, and one piece of the evidence of its best source.
+
+    If its relation is symmetric, the entity `first` is its subject.
+    """
+    row = store.row("SELECT * FROM assertions WHERE key = ?", key)
+    assert row
+    flip = row["object"] == first and relations_of(store)[row["relation"]].symmetric
+    return (_claim if row["is_claim"] else _fact)(store, row, flip=flip, brief=True)
 
 
 def by_id(store: Store, id_: str) -> Fact | Claim | None:
@@ -116,33 +120,45 @@ def _rows(store: Store, filters: Filters, *conditions: str) -> sqlite3.Cursor:
     dates = {"since": filters.get("since", ""), "until": filters.get("until", "")}
     clauses = [*conditions, *(clause for name, clause in _CLAUSES.items() if filters.get(name))]
     clauses += [_REPORTED] if any(dates.values()) else []
-    store.db.create_function("fold", 1, fold, deterministic=True)
     cursor = store.db.cursor()
     cursor.row_factory = sqlite3.Row
     # A symmetric relation is stored in the order of ids, and shown in the order of names.
     return cursor.execute(
-        f"WITH wanted (id) AS MATERIALIZED ({WANTED})"
+        "WITH wanted (id) AS MATERIALIZED (SELECT value FROM json_each(:wanted))"
         " SELECT a.*, a.relation IN (SELECT value FROM json_each(:symmetric))"
         " AND o.name < s.name AS flip FROM assertions a JOIN entities s ON s.id = a.subject"
         f" LEFT JOIN entities o ON o.id = a.object WHERE ({') AND ('.join(clauses)})"
         " ORDER BY iif(flip, o.name, s.name), a.relation,"
         " iif(flip, s.name, coalesce(o.name, a.object)), a.id",
         {
-            "entity": "",
             **filters,
             **dates,
-            "words": f" {fold(filters.get('entity', ''))} ",
+            "wanted": json.dumps(sorted(wanted(store, filters.get("entity", "")))),
             "symmetric": json.dumps([name for name, r in relations.items() if r.symmetric]),
             "covering_past": json.dumps([name for name, r in relations.items() if r.covers_past]),
         },
     )
 
 
-def _merged(store: Store, row: sqlite3.Row) -> dict[str, Any]:
+def _fact(store: Store, row: sqlite3.Row, *, flip: bool, brief: bool = False) -> Fact:
+    return Fact(**_merged(store, row, flip, brief), approved=bool(row["approved"]))
+
+
+def _claim(store: Store, row: sqlite3.Row, *, flip: bool, brief: bool = False) -> Claim:
+    words = Named(name=row["speaker_words"]) if row["speaker_words"] else None
+    return Claim(
+        **_merged(store, row, flip, brief),
+        polarity="negative" if row["negated"] else "positive",
+        modality=row["modality"],
+        speaker=_named(store, row["speaker"]) or words,
+    )
+
+
+def _merged(store: Store, row: sqlite3.Row, flip: bool, brief: bool) -> dict[str, Any]:
     """The arguments that a fact and a claim share."""
     subject, object_ = _named(store, row["subject"]), _named(store, row["object"])
-    evidence = _evidence(store, row["key"])
-    if row["flip"]:
+    evidence = _evidence(store, row["key"], brief)
+    if flip:
         subject, object_, evidence = object_, subject, (piece.reversed() for piece in evidence)
     return {
         "subject": subject,
@@ -161,10 +177,10 @@ def _named(store: Store, entity: str) -> Named | None:
     return Named(id=entity, name=row[0], type=row[1], wikidata=row[2]) if row else None
 
 
-def _evidence(store: Store, assertion: int) -> Iterator[Evidence]:
+def _evidence(store: Store, assertion: int, brief: bool) -> Iterator[Evidence]:
     rows = store.db.execute(
         "SELECT s.key, e.stated FROM sources s JOIN evidence e ON e.source = s.key"
-        " WHERE s.assertion = ?",
+        f" WHERE s.assertion = ?{' ORDER BY s.confidence DESC LIMIT 1' if brief else ''}",
         [assertion],
     )
     found = [(msgpack.decode(packed, type=Stated).evidence, source) for source, packed in rows]

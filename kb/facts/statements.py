@@ -22,8 +22,20 @@ def stated_in(store: Store, article_id: str, relations: Relations) -> list[State
     stored = articles.as_extracted(store, article_id)
     if not stored or not stored[1].statements:
         return []
-    article, extraction = stored
-    entities, marks = entities_of(store, article_id), Marks(article)
+    standing, rulings = statements_of(store, *stored, entities_of(store, article_id), relations)
+    articles.overrule(store, article_id, rulings)
+    return standing
+
+
+def statements_of(
+    store: Store,
+    article: Article,
+    extraction: Extraction,
+    entities: Sequence[str],
+    relations: Relations,
+) -> tuple[list[Stated], list[tuple[int, str, str]]]:
+    """Those that stand and the rulings on the others, given each referent's entity."""
+    marks = Marks(article)
     standing, rulings = [], []
     for number, statement in enumerate(extraction.statements):
         evidence = _evidence(statement, article, extraction, entities)
@@ -38,8 +50,7 @@ def stated_in(store: Store, article_id: str, relations: Relations) -> list[State
         own_marks = marks.of(article.sentences[statement.sentence], first_end)
         evidence = evidence if assertion == as_worded else evidence.reversed()
         standing.append(Stated(assertion, evidence, own_marks))
-    articles.overrule(store, article_id, rulings)
-    return standing
+    return standing, rulings
 
 
 def _assertion(statement: Statement, speaker: Named | None, entities: Sequence[str]) -> Assertion:

@@ -1,6 +1,7 @@
 """A bare surname or first name: it joins the full name that keeps the same company, or nobody."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 
 from msgspec import json, msgpack
 
@@ -35,6 +36,13 @@ def _supported(store: Store, key: int, identity: Identity) -> str | None:
         " JOIN company c USING (word, other) JOIN bearers b USING (name_key) WHERE w.identity = ?",
         [key],
     )
+    return best_supported(identity, rows)
+
+
+def best_supported(
+    identity: Identity, rows: Iterable[tuple[str, str | None, str, str, float]]
+) -> str | None:
+    """A row is a full name, its bearer, their traits, a name seen with both, and its weight."""
     *initial, word = identity.keys[0].split()
     shared: defaultdict[tuple[str | None, str], dict[str, float]] = defaultdict(dict)
     for name_key, entity, traits, other, weight in rows:

@@ -26,7 +26,7 @@ class _Row(Struct, frozen=True, gc=False):
 
 def regroup(store: Store, changed: Iterable[int], ledger: Ledger) -> None:
     """Give an entity to each identity that a change to those with the keys `changed` can reach."""
-    rows = _reach(store, changed)
+    rows = reach(store, changed)
     live = {row.member.digest: row for row in rows if row.member.uses}
     groups = [
         [live[m.digest] for m in group] for group in partition(r.member for r in live.values())
@@ -45,7 +45,7 @@ def regroup(store: Store, changed: Iterable[int], ledger: Ledger) -> None:
         _set_bearer(store, name_key, entities)
 
 
-def _reach(store: Store, changed: Iterable[int]) -> list[_Row]:
+def reach(store: Store, changed: Iterable[int]) -> list[_Row]:
     """The changed, those in use that share a block or an entity with them, and so on."""
     db = store.db
     rows: dict[int, _Row] = {}

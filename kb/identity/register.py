@@ -35,8 +35,7 @@ def register(
 ) -> None:
     """Link the referents of the article with the row `key`, and give each its identity."""
     db, seen = store.db, sightings(article, extraction)
-    named = [other for other in seen if other.referent.type in ("PER", "ORG", "LOC")]
-    named.sort(key=lambda other: -len(other.mentions))
+    named = most_named(seen)
     parts = parts_in(article, extraction, relations_of(store))
     db.execute("DELETE FROM referents WHERE article = ?", [key])
     for number, links in enumerate(link_all(store.folder, article, seen)):
@@ -46,7 +45,7 @@ def register(
         if entity := former.get(identity.name):
             db.execute("UPDATE identities SET formerly = ? WHERE key = ?", [entity, row])
         handles = identity.handles()
-        company = _company(own, named) if handles or identity.bare_in else {}
+        company = company_of(own, named) if handles or identity.bare_in else {}
         pairs = [(word, other) for word in sorted(handles) for other in list(company)[:COMPANY]]
         lists = (pairs, sorted(parts.get(number, ())))
         db.execute(
@@ -87,7 +86,12 @@ def _anchor(article: Article, own: Sighting) -> str:
     return digest(article.id, article.sentences[first.sentence].text, first.span, own.referent.key)
 
 
-def _company(own: Sighting, named: list[Sighting]) -> dict[str, float]:
+def most_named(seen: list[Sighting]) -> list[Sighting]:
+    named = (other for other in seen if other.referent.type in ("PER", "ORG", "LOC"))
+    return sorted(named, key=lambda other: -len(other.mentions))
+
+
+def company_of(own: Sighting, named: list[Sighting]) -> dict[str, float]:
     """The keys of the others in the article, by how much sharing each would show."""
     sentences = {mention.sentence for mention in own.mentions}
     weights = {}

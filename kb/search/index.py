@@ -85,6 +85,28 @@ class Names(Struct, frozen=True):
         return [Row(*row) for row in rows]
 
 
+def wanted(store: Store, text: str) -> set[str]:
+    """The ids that a filter means: by any id ever issued, words of the name, or a whole alias."""
+    words = words_of(text)
+    rows = store.db.execute(
+        "SELECT coalesce(redirect, id) FROM entities WHERE id = :id UNION"
+        " SELECT n.entity FROM name_index(:terms) found CROSS JOIN names n ON n.key = found.rowid"
+        " WHERE iif(n.is_alias, n.words = :words, instr(' ' || n.words || ' ', :padded))",
+        {
+            "id": text if text.isascii() else "",
+            "terms": f"words:({' AND '.join(any_of([word]) for word in words) or any_of([])})",
+            "words": " ".join(words),
+            "padded": f" {' '.join(words)} ",
+        },
+    )
+    return {entity for (entity,) in rows}
+
+
+def fame(store: Store, entity: str) -> int:
+    row = store.row("SELECT key FROM names WHERE entity = ?", entity)
+    return _GREATEST_FAME - int(row[0] >> _SERIAL_BITS) if row else 0
+
+
 def any_of(terms: Iterable[str], prefixes: Iterable[str] = ()) -> str:
     """An FTS5 expression. Terms come from `words_of`, so they hold no quotation marks."""
     quoted = [*(f'"{term}"' for term in terms), *(f'"{prefix}"*' for prefix in prefixes)]

@@ -1,0 +1,237 @@
+"""What one article adds to what is known."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal, get_args
+
+from msgspec import Struct
+
+from framekb.kb.entities import entities_of
+from framekb.kb.facts.around import IMPLIED_BY_POST, POST
+from framekb.kb.facts.hindsight import Hindsight, Known, agree, summed_up
+from framekb.kb.facts.listing import Claim, Fact
+from framekb.kb.facts.records import Assertion, Named, Stated
+from framekb.kb.facts.relations import relations_of
+from framekb.kb.search.index import Names, any_of, wholes_of
+from framekb.kb.search.lookup import by_id
+from framekb.kb.store import Store
+from framekb.ontology.annotation import Article
+from framekb.ontology.extraction import Extraction, Referent
+from framekb.queries.verbalising import Said, verbalise
+
+Kind = Literal[
+    "contradiction", "new_fact", "ending", "finer_date", "new_claim", "confirmation", "repetition"
+]
+_NAMESAKES, _COMPARED = 5, 20
+
+
+class Finding(Struct, frozen=True):
+    kind: Kind
+    said: Said
+    """What the article says, with its sentence as the evidence."""
+    known: tuple[Said, ...] = ()
+    """What it was compared with, as that stood."""
+    note: str = ""
+
+
+class NewEntity(Struct, frozen=True):
+    entity: Named
+    """It has no id unless the article is stored."""
+    namesakes: tuple[Named, ...]
+    """Known entities of that name, which it was not taken to be."""
+
+
+class Novelty(Struct, frozen=True, kw_only=True):
+    article: str
+    title: str
+    date: str
+    is_stored: bool
+    new_entities: tuple[NewEntity, ...]
+    findings: tuple[Finding, ...]
+    """The most newsworthy kinds first."""
+
+
+def novelty(store: Store, article: Article, extraction: Extraction, *, is_stored: bool) -> Novelty:
+    # These bring in numpy and the gazetteer, which no other question needs.
+    from framekb.kb.facts.statements import statements_of
+    from framekb.kb.identity.foresight import foresee
+
+    entities = entities_of(store, article.id) if is_stored else foresee(store, article, extraction)
+    ids = [entity or f"new {number}" for number, entity in enumerate(entities)]
+    hindsight = Hindsight(store, article, is_stored=is_stored)
+    comparison = _Comparison(store, hindsight, dict(zip(ids, extraction.referents, strict=True)))
+    stating = defaultdict(list)
+    for stated in statements_of(store, article, extraction, ids, relations_of(store))[0]:
+        stating[stated.assertion].append(stated)
+    findings = {own: comparison.finding(own, stating[own]) for own in stating}
+    told = (findings[own] for own in findings if not _goes_without_saying(own, findings))
+    return Novelty(
+        article=article.id,
+        title=article.title,
+        date=article.date,
+        is_stored=is_stored,
+        new_entities=tuple(comparison.new_entities()),
+        findings=tuple(sorted(told, key=lambda finding: get_args(Kind).index(finding.kind))),
+    )
+
+
+class _Comparison:
+    def __init__(self, store: Store, hindsight: Hindsight, referents: dict[str, Referent]) -> None:
+        self._store, self._hindsight, self._referents = store, hindsight, referents
+        self._relations = relations_of(store)
+
+    def new_entities(self) -> Iterator[NewEntity]:
+        for entity, referent in self._referents.items():
+            named = self._named(entity)
+            if referent.type != "POST" and not (named.id and self._hindsight.knows(entity)):
+                others = filter(self._hindsight.knows, self._namesakes(entity))
+                yield NewEntity(named, tuple(map(self._named, others)))
+
+    def finding(self, assertion: Assertion, stating: list[Stated]) -> Finding:
+        own = self._as_listed(assertion, stating)
+        marks = {mark for stated in stating for mark in stated.marks}
+        known = self._known(assertion.subject, assertion, marks)
+        if isinstance(own, Claim):
+            kind, compared, note = _claim_against(own, known)
+        else:
+            kind, compared, note = _fact_against(own, known)
+        # A date of birth that differs is what makes a namesake of someone.
+        if kind == "new_fact" and self._relations[assertion.relation].single:
+            others = self._namesakes(assertion.subject)
+            rivals = (k for other in others for k in self._known(other, assertion, marks))
+            if rival := [k for k in rivals if _is_fact(k) and not _same_object(own, k.assertion)]:
+                kind, compared, note = "contradiction", rival, "unless this is a namesake"
+        said = (verbalise(k.assertion, self._relations) for k in compared)
+        return Finding(kind, verbalise(own, self._relations), tuple(said), note)
+
+    def _known(self, subject: str, assertion: Assertion, marks: set[int]) -> list[Known]:
+        """The assertions of its relation with the same ends, or any if there can be only one."""
+        is_any = self._relations[assertion.relation].single
+        index = "assertions_by_subject" if is_any or assertion.is_dated else "assertions_by_ends"
+        rows = self._store.db.execute(
+            f"SELECT key FROM assertions INDEXED BY {index} WHERE subject = :subject"
+            " AND is_claim IN (0, 1) AND relation = :relation AND at = :at"
+            f"{'' if is_any or assertion.is_dated else ' AND object = :object'}"
+            f" ORDER BY is_claim, sources DESC LIMIT {_COMPARED}",
+            {name: getattr(assertion, name) for name in ("relation", "at", "object")}
+            | {"subject": subject},
+        )
+        found = filter(None, (self._hindsight.known(key, marks) for (key,) in rows.fetchall()))
+        day = assertion.object if assertion.is_dated and not is_any else ""
+        return [known for known in found if agree(known.assertion.object.name, day)]
+
+    def _namesakes(self, entity: str) -> list[str]:
+        referent = self._referents[entity]
+        terms = f"wholes:{any_of(wholes_of(referent.name, referent.type))}"
+        rows = Names(self._store, _NAMESAKES, referent.type).matching(terms)
+        return list(dict.fromkeys(r.entity for r in rows if r.entity != entity and not r.bare))
+
+    def _named(self, entity: str) -> Named:
+        if named := by_id(self._store, entity):
+            return named
+        return Named(name=self._referents[entity].name, type=self._referents[entity].type)
+
+    def _as_listed(self, own: Assertion, stating: list[Stated]) -> Fact | Claim:
+        shared: dict[str, Any] = {
+            **dict.fromkeys(Fact.__struct_fields__),
+            "id": own.id,
+            "subject": self._named(own.subject),
+            "relation": own.relation,
+            "object": None if own.is_dated else self._named(own.object),
+            "at": self._named(own.at) if own.at else None,
+        }
+        del shared["approved"]
+        evidence = [stated.evidence for stated in stating]
+        if not own.is_claim:
+            return summed_up(Fact(**shared), evidence, 1)
+        speaker = self._named(own.speaker) if own.speaker else evidence[0].speaker
+        polarity: Literal["positive", "negative"] = "negative" if own.negated else "positive"
+        claim = Claim(**shared, polarity=polarity, modality=own.modality, speaker=speaker)
+        return summed_up(claim, evidence, 1)
+
+
+_Verdict = tuple[Kind, Sequence[Known], str]
+
+
+def _fact_against(own: Fact, known: list[Known]) -> _Verdict:
+    same = [k for k in known if _same_object(own, k.assertion)]
+    facts = [k for k in same if _is_fact(k)]
+    if not facts:
+        if rivals := [k for k in known if _is_fact(k)]:
+            return "contradiction", rivals, "there can be only one"
+        if denials := [k for k in same if _denies(k.assertion) and k.assertion.ended == own.ended]:
+            return "contradiction", denials, "this had been denied"
+        return "new_fact", same, "it had only been claimed" if same else ""
+    best = max(facts, key=lambda k: len(k.assertion.object.name))
+    old = best.assertion
+    dates = [(own.start or "", old.start or ""), (own.end or "", old.end or "")]
+    if own.object.type is None:
+        dates = [(own.object.name, old.object.name)]
+    if own.ended and not old.ended:
+        return "ending", [best], ""
+    if (
+        old.ended
+        and own.start
+        and old.end
+        and own.start > old.end
+        and not agree(own.start, old.end)
+    ):
+        return "new_fact", [best], "a further spell"
+    if not all(agree(*pair) for pair in dates):
+        return "contradiction", [best], "the dates differ"
+    if any(len(new) > len(had) for new, had in dates):
+        return "finer_date", [best], ""
+    is_later = (own.last_reported or "~") > (old.last_reported or "")
+    if old.ended and not own.ended and not own.start and is_later:
+        return "contradiction", [best], "it had been reported to be over"
+    return "confirmation" if any(k.is_independent for k in facts) else "repetition", [best], ""
+
+
+def _claim_against(own: Claim, known: list[Known]) -> _Verdict:
+    same = [k for k in known if _same_object(own, k.assertion)]
+    facts = [k for k in same if _is_fact(k)]
+    if _denies(own) and (denied := [k for k in facts if k.assertion.ended == own.ended]):
+        return "contradiction", denied, "the article only reports a denial"
+    if repeated := [k for k in same if _stance(k.assertion) == _stance(own)]:
+        return "repetition", repeated, ""
+    return "new_claim", facts, ""
+
+
+def _is_fact(known: Known) -> bool:
+    return isinstance(known.assertion, Fact)
+
+
+def _same_object(own: Fact | Claim, other: Fact | Claim) -> bool:
+    if own.object.type is None:
+        return agree(own.object.name, other.object.name)
+    return own.object.id == other.object.id
+
+
+def _denies(found: Fact | Claim) -> bool:
+    if not isinstance(found, Claim) or found.modality not in (None, "said", "alleged", "denied"):
+        return False
+    return (found.polarity == "negative") != (found.modality == "denied")
+
+
+def _stance(found: Fact | Claim) -> tuple[object, ...]:
+    if not isinstance(found, Claim):
+        return ()
+    speaker = found.speaker and (found.speaker.id or found.speaker.name.lower())
+    return found.polarity, found.modality, found.ended, speaker
+
+
+def _goes_without_saying(own: Assertion, findings: dict[Assertion, Finding]) -> bool:
+    """Whether another finding of its kind says it too: a post, or the same with a finer date."""
+    for other, finding in findings.items():
+        if (other.subject, other.is_claim, finding.kind) != (
+            own.subject,
+            own.is_claim,
+            findings[own].kind,
+        ):
+            continue
+        if own.relation in IMPLIED_BY_POST and (other.relation, other.at) == (POST, own.object):
+            return True
+        is_finer = own.is_dated and other.object.startswith(f"{own.object}-")
+        if is_finer and other.relation == own.relation:
+            return True
+    return False
