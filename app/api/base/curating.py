@@ -21,6 +21,7 @@ from framekb.kb.decisions.records import (
 )
 from framekb.kb.facts import listing
 from framekb.kb.facts.listing import Claim, Fact
+from framekb.kb.facts.relations import relations_of
 from framekb.kb.store import Store, open_store
 from framekb.ontology.errors import FramekbError, require_choice
 
@@ -91,12 +92,11 @@ class Curating(Folder):
 
 def _judge(store: Store, verdict: type[Approve | Reject], id_: str, signed: Signed) -> Decision:
     from framekb.kb.decisions.verdicts import wordings_of
+    from framekb.queries.verbalising import sentence
 
     action, found = verdict(wordings_of(store, id_)), listing.by_id(store, id_)
     assert found
-    return _decide(
-        store, action, f"{found.subject.name} {found.relation} {found.object.name}", signed
-    )
+    return _decide(store, action, sentence(found, relations_of(store)), signed)
 
 
 def _decide(store: Store, action: Action, summary: str, signed: Signed) -> Decision:
