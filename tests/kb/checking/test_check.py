@@ -96,6 +96,7 @@ def test_a_conflict_is_found_once_and_a_near_miss_is_not(case, findings):
     assert found == ([CASES[case]] if CASES[case] else [])
 
 
+@pytest.mark.slow
 def test_the_size_of_the_pieces_changes_nothing(planted, findings, monkeypatch):
     monkeypatch.setattr(pieces, "SIZE", 9)
     assert planted.check() == findings
@@ -108,6 +109,7 @@ def test_any_partys_check_gives_the_whole_finding(kind, planted, findings):
         assert planted.check(entity=party) == [found]
 
 
+@pytest.mark.slow
 def test_the_exported_shapes_find_the_same_in_the_exported_graph(planted, findings, tmp_path):
     planted.export(tmp_path / "graph.nt")
     graph = ox.Store()
