@@ -12,10 +12,10 @@ from framekb.kb.remote import record
 from framekb.kb.remote.paging import Select, all_rows
 from framekb.kb.remote.results import Row, Term, ask
 from framekb.kb.remote.server import Server, checked
-from framekb.ontology.errors import FramekbError, Notice, Report, warn
+from framekb.ontology.errors import Notice, Report, warn
 from framekb.ontology.vocabulary import BASE, PREFIXES
 from framekb.queries.outline import Outline
-from framekb.queries.runner import MAX_TIMEOUT, Answer
+from framekb.queries.runner import Answer
 
 _DESCRIBED_AT_ONCE = 200
 _TRUTHS: dict[Term | None, Term] = {ox.Literal(n): ox.Literal(bool(n)) for n in (0, 1)}
@@ -35,8 +35,6 @@ class Endpoint:
     @contextmanager
     def query(self, sparql: str, timeout: float) -> Iterator[Answer]:
         """The whole answer or an error: never a part of one."""
-        if not 0 < timeout <= MAX_TIMEOUT:
-            raise FramekbError(f"the time limit must be above 0 and at most {MAX_TIMEOUT} seconds")
         outline = Outline.of(sparql, PREFIXES)
         server = Server(self._url, timeout=timeout)
         server.deadline = time.monotonic() + timeout
@@ -54,7 +52,7 @@ class Endpoint:
             message = "publishing has not finished, so the answer may be incomplete"
             self._report(Notice(graph, message))
         if copy.started or copy.finished:
-            return graph, checked_base(min(copy.bases, default=BASE))
+            return graph, checked_base(min(copy.base, default=BASE))
         if not ask(server, "ASK { ?s ?p ?o }", self._graph):
             which = f"the graph <{graph}>" if self._graph else "the default graph"
             self._report(Notice(server.name, f"{which} is empty; name another with --graph"))

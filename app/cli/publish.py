@@ -20,6 +20,18 @@ def publish(
     prefix: Annotated[
         str | None, Option(metavar="TEXT", help="What a SQL copy's table names begin with.")
     ] = None,
+    graph: Annotated[
+        str | None, Option(metavar="IRI", help="The named graph to write on a SPARQL server.")
+    ] = None,
+    base: Annotated[
+        str | None, Option(metavar="IRI", help="What the IRIs in that graph begin with.")
+    ] = None,
+    update_url: Annotated[
+        str | None, Option(metavar="URL", help="Where that server takes updates, if elsewhere.")
+    ] = None,
+    timeout: Annotated[
+        float | None, Option(metavar="SECONDS", help="How long it has for a request; else 300.")
+    ] = None,
     replace: Annotated[
         bool, Option("--replace", help="Make the copy anew, even if it is another base's.")
     ] = False,
@@ -33,7 +45,15 @@ def publish(
     """
     from framekb.api import KnowledgeBase
 
-    done = KnowledgeBase(kb, Notices()).publish(url, prefix=prefix, replace=replace)
+    done = KnowledgeBase(kb, Notices()).publish(
+        url,
+        prefix=prefix,
+        graph=graph,
+        base=base,
+        update_url=update_url,
+        timeout=timeout,
+        replace=replace,
+    )
     if format_ == "json":
         print_jsonl([done])
         return

@@ -1,7 +1,7 @@
 """An article's triples: the article, its sentences, their frame instances and their evidence."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 
 from msgspec import msgpack
 from pyoxigraph import NamedNode, Quad
@@ -13,21 +13,35 @@ from framekb.kb.facts.records import Stated
 from framekb.kb.rdf.assertions import according_to, speaker_node
 from framekb.kb.rdf.instances import SentenceNodes
 from framekb.kb.rdf.periods import dated
-from framekb.kb.rdf.terms import about, article_node, date_literal, decimal, node, own_quads, term
+from framekb.kb.rdf.terms import (
+    about,
+    article_node,
+    date_literal,
+    decimal,
+    evidence_node,
+    node,
+    own_quads,
+    term,
+)
 from framekb.kb.store import Store
 from framekb.ontology.annotation import Article
-from framekb.ontology.digest import digest
+from framekb.ontology.extraction import Extraction
 
 
 def triples(store: Store, article_id: str) -> Iterator[Quad]:
-    if not (stored := articles.get(store, article_id)):
-        return
-    article, extraction = stored
-    entities, subject = entities_of(store, article_id), article_node(article.id)
+    if stored := articles.get(store, article_id):
+        yield from triples_of(store, *stored)
+
+
+def triples_of(
+    store: Store, article: Article, extraction: Extraction, without: Container[str] = ()
+) -> Iterator[Quad]:
+    """Those of a stored article, less the evidence for the assertions in `without`."""
+    entities, subject = entities_of(store, article.id), article_node(article.id)
     kept = defaultdict(list)
     for filling in extraction.fillings:
         kept[filling.sentence].append(filling)
-    yield from _article(subject, article)
+    yield from own_triples(subject, article)
     by_start = {}
     for number, sentence in enumerate(article.sentences):
         nodes = by_start[sentence.start] = SentenceNodes(
@@ -44,7 +58,7 @@ def triples(store: Store, article_id: str) -> Iterator[Quad]:
     for mention in extraction.mentions:
         within = by_start[article.sentences[mention.sentence].start].node
         yield Quad(within, term("kb:mentions"), node(entities[mention.referent]))
-    yield from _evidence(store, article_id, by_start)
+    yield from _evidence(store, article.id, by_start, without)
 
 
 def written(graph: Graph, article_id: str) -> Iterator[Quad]:
@@ -63,7 +77,7 @@ def written(graph: Graph, article_id: str) -> Iterator[Quad]:
                     yield from own_quads(graph, quad.object)
 
 
-def _article(subject: NamedNode, article: Article) -> Iterator[Quad]:
+def own_triples(subject: NamedNode, article: Article) -> Iterator[Quad]:
     yield from about(
         subject,
         ("rdf:type", term("kb:Exemplars" if article.exemplar else "schema:Article")),
@@ -78,13 +92,15 @@ def _article(subject: NamedNode, article: Article) -> Iterator[Quad]:
 
 
 def _evidence(
-    store: Store, article_id: str, by_start: Mapping[int, SentenceNodes]
+    store: Store, article_id: str, by_start: Mapping[int, SentenceNodes], without: Container[str]
 ) -> Iterator[Quad]:
     query = "SELECT supports, stated FROM evidence WHERE article = ?"
     for supports, packed in store.db.execute(query, [article_id]):
+        if supports in without:
+            continue
         stated = msgpack.decode(packed, type=Stated)
         evidence, nodes = stated.evidence, by_start[stated.evidence.sentence_start]
-        subject = node(f"v-{digest(stated.assertion, evidence)}")
+        subject = evidence_node(stated)
         instance = None if evidence.instance is None else nodes.instances.get(evidence.instance)
         yield Quad(node(supports), term("kb:evidence"), subject)
         yield from about(

@@ -2,53 +2,19 @@
 
 import shutil
 import uuid
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from itertools import chain, islice
 
-from msgspec import Struct
 from pyoxigraph import Quad
 from pyoxigraph import Store as Graph
 
 from framekb.kb import journal
-from framekb.kb.facts.relations import relations_of
-from framekb.kb.rdf import articles, assertions, entities, frames, periods, relations, snapshots
-from framekb.kb.rdf.terms import node, own_quads
-from framekb.kb.store import Kind, Store
+from framekb.kb.rdf import frames, periods, snapshots
+from framekb.kb.rdf.units import UNITS
+from framekb.kb.store import Store
 
 # Bulk loading holds a batch in memory and writes new files, which a few triples are not worth.
 BATCH, SMALL = 250_000, 20_000
-
-
-class _Unit(Struct, frozen=True):
-    """A kind of thing whose triples are replaced together."""
-
-    kind: Kind
-    all_ids: Callable[[Store], Iterable[str]]
-    triples: Callable[[Store, str], Iterable[Quad]]
-    written: Callable[[Graph, str], Iterable[Quad]]
-    """What `triples` gave last time, found in the graph."""
-
-
-def _selected(query: str) -> Callable[[Store], Iterable[str]]:
-    return lambda store: (own for (own,) in store.db.execute(query))
-
-
-def _of_entity(graph: Graph, entity: str) -> Iterator[Quad]:
-    return (q for q in own_quads(graph, node(entity)) if not relations.is_shortcut(graph, q))
-
-
-_PAIRS = "SELECT DISTINCT min(subject, object) || ' ' || max(subject, object) FROM assertions"
-
-# Relations come last, since their old description tells which triples are shortcuts.
-_UNITS = (
-    _Unit("article", _selected("SELECT id FROM articles"), articles.triples, articles.written),
-    _Unit("entity", _selected("SELECT id FROM entities"), entities.triples, _of_entity),
-    _Unit(
-        "assertion", _selected("SELECT id FROM assertions"), assertions.triples, assertions.written
-    ),
-    _Unit("pair", _selected(_PAIRS), relations.shortcuts, relations.shortcuts_between),
-    _Unit("relation", relations_of, relations.triples, relations.described),
-)
 
 
 def project(store: Store) -> None:
@@ -82,7 +48,7 @@ def project(store: Store) -> None:
 
 def _remove_changed(store: Store, graph: Graph, since: int) -> None:
     dates = set()
-    for unit in _UNITS:
+    for unit in UNITS:
         for changed in journal.changed(store, unit.kind, since):
             for quad in list(unit.written(graph, changed)):
                 graph.remove(quad)
@@ -93,14 +59,14 @@ def _remove_changed(store: Store, graph: Graph, since: int) -> None:
 
 
 def _changed_triples(store: Store, since: int) -> Iterator[Quad]:
-    for unit in _UNITS:
+    for unit in UNITS:
         for changed in journal.changed(store, unit.kind, since):
             yield from unit.triples(store, changed)
 
 
 def _all_triples(store: Store) -> Iterator[Quad]:
     yield from frames.triples()
-    for unit in _UNITS:
+    for unit in UNITS:
         yield from chain.from_iterable(unit.triples(store, own) for own in unit.all_ids(store))
 
 

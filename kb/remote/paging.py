@@ -42,7 +42,7 @@ def all_rows(server: Server, select: Select) -> list[Row]:
     each row as often as the server counts it.
     """
     rows = _page(server, select)
-    cap, total = len(rows), _count(server, select)
+    cap, total = len(rows), count(server, select)
     if cap == total:
         return rows
     names = " ".join(f"?{column}" for column in select.columns)
@@ -70,12 +70,12 @@ def _page(server: Server, select: Select) -> list[Row]:
     return page(server, str(select), select.columns, select.graph)
 
 
-def _count(server: Server, select: Select) -> int:
+def count(server: Server, select: Select) -> int:
     # One more row is counted last, so that a count which was itself cut short does not agree.
     pattern = "{ ROWS UNION { SELECT (1 AS ?framekb_end) {} } }"
     match _page(server, select.inside([_COUNT], f"(COUNT(*) AS ?{_COUNT})", pattern)):
-        case [(ox.Literal(value=count),)] if count.isdecimal() and int(count):
-            return int(count) - 1
+        case [(ox.Literal(value=digits),)] if digits.isdecimal() and int(digits):
+            return int(digits) - 1
     raise FramekbError(
         f"the server at {server.name} did not finish counting the rows, so its answer may be "
         "short; narrow the query, or raise the server's time limit"

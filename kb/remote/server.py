@@ -12,7 +12,7 @@ from SPARQLWrapper import JSON, POST, SPARQLWrapper
 from framekb.kb.remote import credentials
 from framekb.ontology.errors import FramekbError
 
-MAX_ANSWER_BYTES = 2**30
+MAX_ANSWER_BYTES, MAX_TIMEOUT = 2**30, 86_400
 
 _SECRET = re.compile(r"@|[?&;](password|passwd|pwd|(access_)?token|api_?key)=", re.IGNORECASE)
 
@@ -29,6 +29,8 @@ class Server:
     """A server's addresses. Each request has `timeout` seconds, and ends by `deadline`."""
 
     def __init__(self, url: str, update_url: str | None = None, *, timeout: float) -> None:
+        if not 0 < timeout <= MAX_TIMEOUT:
+            raise FramekbError(f"the time limit must be above 0 and at most {MAX_TIMEOUT} seconds")
         self._url, self._update_url = checked(url), checked(update_url or url)
         self._credentials = credentials.from_environment()
         self.name, self._timeout = _shown(url), timeout
@@ -70,7 +72,7 @@ class Server:
             raise FramekbError(f"the server at {name} {problem}") from None
 
     def _refused(self, name: str, error: HTTPError, is_update: bool) -> RefusedError:
-        headers = error.headers or {}
+        headers = error.headers
         body = error.read(4000).decode(errors="replace") if error.fp else ""
         # Virtuoso goes on to quote the whole request.
         said = self._credentials.hidden_in(body).partition("SPARQL query:")[0]
@@ -138,10 +140,8 @@ def _whole_body(name: str, response: HTTPResponse, deadline: float) -> bytes:
 
 
 class _NoRedirects(request.HTTPRedirectHandler):
-    def http_error_302(self, *_: object) -> None:
+    def redirect_request(self, *_: object, **__: object) -> None:
         return None
-
-    http_error_301 = http_error_303 = http_error_307 = http_error_308 = http_error_302
 
 
 class _Client(SPARQLWrapper):

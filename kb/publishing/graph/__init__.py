@@ -1,0 +1,1 @@
+"""A copy in one named graph of a SPARQL server."""
