@@ -6,9 +6,8 @@ PACKAGES := app ontology pipeline kb queries
 
 demo: .venv/installed
 	$(BIN)/framekb build examples --kb demo-kb
-	@for question in docs/questions/*.rq; do \
-		echo; sed -n '1s/^# //p' $$question; $(BIN)/framekb query --kb demo-kb $$question || exit; \
-	done
+	$(BIN)/framekb query --kb demo-kb founders
+	$(BIN)/framekb query --kb demo-kb career "Nora Whitcombe"
 
 test: .venv/installed
 	$(BIN)/pytest -m "not (slow or shared or torch or java or server)"

@@ -35,7 +35,8 @@ def query(
         Option(metavar="IRI", help="The server's named graph. [default: as for publish]"),
     ] = None,
     base: Annotated[
-        str, Option(metavar="IRI", help="The base IRI of the server's copy. [default: as published]")
+        str,
+        Option(metavar="IRI", help="The base IRI of the server's copy. [default: as published]"),
     ] = "",
     queries: Annotated[
         Path | None, Option(metavar="DIR", help="A folder of your own named queries.")

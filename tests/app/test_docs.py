@@ -30,8 +30,7 @@ def test_python_examples_print_what_is_shown(page, tmp_path, monkeypatch):
 
 
 def test_queries_find_something_in_the_examples(examples_kb):
-    questions = [path.read_text("utf-8") for path in (ROOT / "docs" / "questions").glob("*.rq")]
-    for sparql in blocks("sparql") + questions:
+    for sparql in blocks("sparql"):
         assert examples_kb.query(sparql), sparql
 
 
