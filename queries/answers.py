@@ -2,17 +2,15 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterator
 from typing import IO
 
 import pyoxigraph as ox
 
+from framekb.kb.export.cells import spreadsheet_text
 from framekb.ontology.vocabulary import PREFIXES
 from framekb.queries.runner import Answer
 
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
-_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?([eE][+-]?\d+)?")
 _TRIPLE = ["subject", "predicate", "object"]
 
 
@@ -39,11 +37,6 @@ def abbreviated(term: object) -> str:
         if term.value.startswith(namespace):
             return f"{prefix}:{term.value.removeprefix(namespace)}"
     return str(term)
-
-
-def spreadsheet_text(cell: str) -> str:
-    """`cell`, behind an apostrophe if a spreadsheet would run it as a formula."""
-    return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
 
 
 def write_csv(answer: Answer, output: IO[bytes]) -> None:

@@ -5,6 +5,7 @@ import io
 from pathlib import Path
 
 from framekb.api.outputs import replacing
+from framekb.kb.export.cells import spreadsheet_text
 from framekb.ontology.errors import FramekbError
 from framekb.pipeline.transfer.review_marks import ERRORS
 from framekb.pipeline.transfer.review_sheets import Sheet
@@ -27,8 +28,6 @@ def write_sheet(sheet: Sheet, path: Path) -> None:
 
 
 def _csv(sheet: Sheet) -> bytes:
-    from framekb.queries.answers import spreadsheet_text
-
     text = io.StringIO()
     rows = ([spreadsheet_text(str(cell)) for cell in row] for row in (sheet.columns, *sheet.rows))
     # Quoted, since LibreOffice splits at semicolons too. Excel needs the BOM to see UTF-8.

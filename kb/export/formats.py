@@ -1,9 +1,8 @@
 """The formats that `export` writes."""
 
-from collections.abc import Callable
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import IO, TYPE_CHECKING
+from typing import IO, TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
@@ -12,7 +11,7 @@ from framekb.ontology.errors import FramekbError
 if TYPE_CHECKING:
     from framekb.kb.export.job import Job
 
-Writer = Callable[["Job", IO[bytes]], None]
+Table = Literal["facts", "claims", "evidence", "entities", "instances"]
 
 _COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 
@@ -20,7 +19,8 @@ _COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 class Format(Struct, frozen=True):
     suffixes: tuple[str, ...]
     writer: str
-    """A `Writer` in this package, as `module:function`. It is imported only to be used."""
+    """A `module:function` of this package, with the arguments of `write`. It is imported late."""
+    has_tables: bool = False
 
     def write(self, job: "Job", output: IO[bytes]) -> None:
         resolve_name(f"{__package__}.{self.writer}")(job, output)
@@ -29,6 +29,14 @@ class Format(Struct, frozen=True):
 FORMATS = {
     "turtle": Format((".ttl",), "rdf:write_turtle"),
     "ntriples": Format((".nt",), "rdf:write_ntriples"),
+    "nquads": Format((".nq",), "rdf:write_nquads"),
+    "rdfxml": Format((".rdf", ".xml"), "rdfxml:write_rdfxml"),
+    "jsonld": Format((".jsonld", ".json"), "jsonld:write_jsonld"),
+    "nif": Format((".nif.ttl", ".nif"), "nif:write_nif"),
+    "dbpedia": Format((".dbpedia.ttl",), "dbpedia:write_dbpedia"),
+    "graphml": Format((".graphml",), "graphml:write_graphml"),
+    "csv": Format((".csv",), "spreadsheet:write_csv", has_tables=True),
+    "csv-semicolon": Format((), "spreadsheet:write_semicolons", has_tables=True),
 }
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 from pyoxigraph import Quad
 
+from framekb.kb.export.formats import Table
 from framekb.kb.export.selection import Selection, select
 from framekb.kb.store import Store
 from framekb.ontology.errors import Report
@@ -20,7 +21,7 @@ class Job(Struct, frozen=True):
     """Checked already. The writer applies it, with `rebased`."""
     report: Report
     """Where to list whatever the file leaves out or alters."""
-    table: str = "facts"
+    table: Table = "facts"
     """Which table, for a format that holds only one."""
 
     def quads(self) -> Iterator[Quad]:

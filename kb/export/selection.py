@@ -9,6 +9,7 @@ from pyoxigraph import Store as Graph
 
 from framekb.kb.export.closure import closure
 from framekb.kb.export.matches import Matches
+from framekb.kb.export.whole import whole
 from framekb.kb.facts.listing import Fact, Filters
 from framekb.kb.facts.relations import relations_of
 from framekb.kb.rdf.relations import shortcuts_of
@@ -51,11 +52,10 @@ class Selection(Struct, frozen=True, kw_only=True):
 
 
 def select(store: Store, snapshot: Path, selection: Selection) -> Iterator[Quad]:
-    """What matches and all that it refers to, each triple once, and a subject's together."""
-    graph = Graph.read_only(str(snapshot))
+    """What matches and all that it refers to, each triple once, in a repeatable order."""
     if selection.is_everything:
-        return iter(graph)
-    return closure(graph, _seeds(store, selection.matches(store)))
+        return whole(store)
+    return closure(Graph.read_only(str(snapshot)), _seeds(store, selection.matches(store)))
 
 
 def _seeds(store: Store, matches: Matches) -> Iterator[NamedNode | Quad]:

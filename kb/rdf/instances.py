@@ -24,6 +24,10 @@ def _instance_node(sentence: NamedNode, frame: str, target: Sequence[Span]) -> N
     return node(f"i-{digest(sentence.value, frame, sorted(target))}")
 
 
+def element_node(instance: NamedNode, number: int) -> NamedNode:
+    return NamedNode(f"{instance.value}-{number}")
+
+
 class SentenceNodes:
     """A sentence's node, and those of the frame instances that were kept."""
 
@@ -98,7 +102,7 @@ class SentenceNodes:
         voice, roles = ("claimed", "claimed") if filling.stance.is_claim else ("kb", "role")
         pairs = zip(sentence.frames[filling.instance].elements, filling.values, strict=True)
         for number, (element, value) in enumerate(pairs):
-            words, role = NamedNode(f"{subject.value}-{number}"), f"{roles}:{element.name}"
+            words, role = element_node(subject, number), f"{roles}:{element.name}"
             stands_for = self._stands_for(value)
             yield from about(
                 subject,
