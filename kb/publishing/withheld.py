@@ -124,7 +124,7 @@ def _roles(relations: Relations) -> dict[str, dict[str, tuple[set[str], set[str]
     inventory = framenet()
     found: dict[str, dict[str, tuple[set[str], set[str]]]] = defaultdict(dict)
     for name, relation in relations.items():
-        for way, frame in ((way, frame) for way in relation.ways for frame in way.frames):
+        for way, frame in ((w, frame) for w in relation.ways for frame in w.frames):
             known = inventory.frames.get(frame)
             for heir in {frame, *(inventory.descendants(frame) if known else ())}:
                 ends = found[heir].setdefault(name, (set(), set()))

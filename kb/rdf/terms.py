@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 from decimal import Decimal
+from functools import cache
 
 from pyoxigraph import Literal, NamedNode, Quad
 from pyoxigraph import Store as Graph
 
+from framekb.kb.facts.records import Stated
 from framekb.ontology.digest import digest
 from framekb.ontology.owl.triples import Object as Object
 from framekb.ontology.owl.triples import about as about
@@ -23,6 +25,10 @@ def article_node(article_id: str) -> NamedNode:
     return node(f"a-{digest(article_id)}")
 
 
+def evidence_node(stated: Stated) -> NamedNode:
+    return node(f"v-{digest(stated.assertion, stated.evidence)}")
+
+
 def end_node(end: str) -> NamedNode:
     """The node of an entity's id, or of an ISO date."""
     return node(f"t-{end}" if end[0].isdigit() else end)
@@ -34,9 +40,12 @@ def date_literal(date: str) -> Literal | str:
 
 
 def decimal(value: float | None) -> Literal | None:
-    if value is None:
-        return None
-    return Literal(f"{Decimal(f'{value:.3f}').normalize():f}", datatype=term("xsd:decimal"))
+    return None if value is None else _decimal(f"{value:.3f}")
+
+
+@cache
+def _decimal(digits: str) -> Literal:
+    return Literal(f"{Decimal(digits).normalize():f}", datatype=term("xsd:decimal"))
 
 
 def own_quads(graph: Graph, subject: object) -> Iterator[Quad]:
