@@ -1,7 +1,7 @@
 """The whole graph, made afresh from the store.
 
-That is quicker than reading the snapshot, which looks up each term of each triple on disk, and it
-keeps an article's triples together.
+That costs no more than reading the snapshot, which looks up each term of each triple on disk, and
+it keeps an article's triples together.
 """
 
 from collections.abc import Iterable, Iterator
