@@ -47,6 +47,8 @@ class Outline(Struct, frozen=True):
     """The projection, the template, or what is described."""
     dataset: str
     rest: str
+    sorted_rest: str
+    """`rest`, ordered by the variables wherever its own order leaves a choice."""
     variables: list[str]
     """A SELECT's columns, or else the variables in `head`."""
     resources: list[str]
@@ -78,13 +80,15 @@ class Outline(Struct, frozen=True):
         used -= {token.text.removesuffix(":") for token in prologue}
         declared = "".join(f"PREFIX {p}: <{iri}> " for p, iri in prefixes.items() if p in used)
         has_pattern = any(token.text == "{" for token in rest)
+        variables, pattern = columns or list(named), "" if has_pattern else "{} "
         return cls(
             form,
             declared + _text(prologue),
             _text(head),
             _text(tokens[middle:end]),
-            _text(rest) if has_pattern else f"{{}} {_text(rest)}",
-            columns or list(named),
+            pattern + _text(rest),
+            pattern + _sorted(rest, variables),
+            variables,
             [token.text for token in head if token.text[0] == "<" or ":" in token.text],
             frozenset(_truths(tokens)),
         )
@@ -101,6 +105,15 @@ def _tokens(sparql: str) -> Iterator[_Token]:
 
 def _text(tokens: list[_Token]) -> str:
     return "".join(token.spaced for token in tokens).strip()
+
+
+def _sorted(rest: list[_Token], variables: list[str]) -> str:
+    outer = {token.word: n for n, token in enumerate(rest) if not token.depth}
+    end = min(outer.get(word, len(rest)) for word in ("LIMIT", "OFFSET", "VALUES"))
+    keys = " ".join(f"?{name}" for name in variables)
+    return (
+        f"{_text(rest[:end])} {'' if 'ORDER' in outer else 'ORDER BY'} {keys} {_text(rest[end:])}"
+    )
 
 
 def _checked(sparql: str, prefixes: dict[str, str]) -> list[str]:

@@ -67,7 +67,15 @@ def _answer(server: Server, outline: Outline, graph: str | None) -> Answer:
     columns = outline.variables
     names = " ".join(f"?{column}" for column in columns)
     projection = outline.head if outline.form == "SELECT" else names or "*"
-    select = Select(columns, projection, outline.rest, outline.prologue, outline.dataset, graph)
+    select = Select(
+        columns,
+        projection,
+        outline.rest,
+        outline.prologue,
+        outline.dataset,
+        graph,
+        outline.sorted_rest,
+    )
     # Virtuoso gives the outcome of a test as an integer.
     rows = [
         tuple(
@@ -130,5 +138,6 @@ def _described(server: Server, select: Select, outline: Outline, rows: list[Row]
             columns=["s", "p", "o"],
             projection="?s ?p ?o",
             rest=f"{{ VALUES ?s {{ {values} }} ?s ?p ?o }}",
+            sorted_rest="",
         )
         yield from (" ".join(map(str, row)) for row in all_rows(server, own))

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 
-from pyoxigraph import Quad
+from pyoxigraph import NamedNode, Quad
 
 from framekb.kb.remote import record
-from framekb.kb.remote.paging import Select, count
+from framekb.kb.remote.paging import Select, all_rows, count
 from framekb.kb.remote.server import RefusedError, Server
 from framekb.ontology.errors import FramekbError
 
@@ -56,6 +56,11 @@ class NamedGraph:
             before, left = left, count(self.server, matches)
             if left >= before:
                 raise self._unchanged()
+
+    def subjects(self, pattern: str, prologue: str) -> list[str]:
+        """The IRIs that `?s` stands for, as they are written in SPARQL."""
+        select = Select(["s"], "DISTINCT ?s", self._matches(pattern).rest, prologue)
+        return [str(s) for (s,) in all_rows(self.server, select) if isinstance(s, NamedNode)]
 
     def size(self) -> int:
         return count(self.server, self._matches("?s ?p ?o"))

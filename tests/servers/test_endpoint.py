@@ -89,6 +89,22 @@ def test_a_cap_with_no_header_is_paged_past_in_order(news, sparql_server, graph,
     assert table(Endpoint(stand_in(capping).url, graph).query(MANY, 60)) == embedded
 
 
+@pytest.mark.parametrize("order", ["", "ORDER BY ?kind LIMIT 5000"])
+def test_pages_that_overlap_are_asked_for_again_in_one_order(
+    news, sparql_server, graph, stand_in, order
+):
+    def unsteady(exchange):
+        if "?frame ?kind " not in exchange.query.partition("ORDER BY")[2]:
+            exchange.body = exchange.body.replace(b"OFFSET+700", b"OFFSET+699")
+        answer = json.loads(exchange.passed_to(sparql_server)[1])
+        del answer["results"]["bindings"][700:]
+        exchange.reply(200, json.dumps(answer).encode())
+
+    sparql = f"SELECT ?frame ?kind {{ ?frame a ?kind FILTER(?kind = owl:Class) }} {order}"
+    _, rows = table(Endpoint(stand_in(unsteady).url, graph).query(sparql, 60))
+    assert sorted(rows) == sorted(table(news.stream(sparql))[1])
+
+
 def test_pages_that_do_not_add_up_are_an_error(sparql_server, graph, stand_in):
     def unsteady(exchange):
         exchange.body = exchange.body.replace(b"OFFSET+700", b"OFFSET+699")

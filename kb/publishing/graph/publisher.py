@@ -142,11 +142,12 @@ class _Run:
             )
 
     def write_changes(self, since: int) -> None:
+        eraser = traces.Eraser(self._target, self._base)
         for unit in UNITS:
             for ids in _batches(self._withheld.changed(unit.kind, since)):
-                traces.erase(self._target, self._base, unit.kind, ids)
+                eraser.units(unit.kind, ids)
                 self._write_units(unit, ids)
-        traces.erase_unused_periods(self._target, self._base)
+        eraser.unused_periods()
 
     def result(self, *, is_full: bool) -> Published:
         return Published(

@@ -4,10 +4,9 @@ A server need not apply even one request as a whole. So the links by which a nod
 written before its other triples and removed after them, and a run may stop anywhere.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from msgspec import Struct
 from pyoxigraph import NamedNode, Quad
 
 from framekb.kb.export.base import prefixes, rebased_iri
@@ -26,70 +25,42 @@ _LINKS = {
 _LAST, _PERIOD = 3, term("kb:Period")
 
 
-class _Step(Struct, frozen=True):
-    pattern: str
-    triple: str = "?s ?p ?o"
+NODES_AT_ONCE = 400
+
+Step = tuple[str, str]
+"""A triple pattern to remove, and a condition on it."""
+
+_ALL: Step = ("?s ?p ?o", "")
+_SENTENCES = "?sentence prov:wasQuotedFrom ?article ."
+_PARTS = f"{_SENTENCES} ?part kb:sentence ?sentence ."  # frame instances and evidence
 
 
-class _Trace(Struct, frozen=True):
-    variables: str
-    starts: Callable[[str], Iterable[Sequence[NamedNode]]]
-    """The values of `variables` for one unit."""
-    steps: tuple[_Step, ...]
+def _all_but(predicate: str) -> Step:
+    return "?s ?p ?o", f"FILTER(?p != {predicate})"
 
 
-def _in_order(found: str, link: str) -> tuple[_Step, _Step]:
-    """The triples of `?s`, with the `link` by which it is found last."""
-    others = f"{found} ?s ?p ?o FILTER(?p != {link.split()[0]})"
-    return _Step(others), _Step(found, f"?s {link}")
+def _with_last(link: str) -> list[Step]:
+    return [_all_but(link), (f"?s {link} ?o", "")]
 
 
-def _both_ways(pair: str) -> list[list[NamedNode]]:
-    ends = [end_node(end) for end in pair.split()]
-    return [ends, ends[::-1]]
-
-
-_SENTENCE = "?sentence prov:wasQuotedFrom ?article ."
-_PART = f"{_SENTENCE} ?part kb:sentence ?sentence ."  # a frame instance, or evidence
-
-_TRACES: dict[Kind, _Trace] = {
-    "article": _Trace(
-        "?article",
-        lambda own: [[article_node(own)]],
-        (
-            _Step(f"{_PART} ?part kb:element ?s . ?s ?p ?o"),
-            _Step(f"{_PART} ?part claimed:element ?s . ?s ?p ?o"),
-            _Step(
-                f"{_PART} ?part kb:accordingTo ?s . ?s rdfs:label ?o"
-                " FILTER(STRSTARTS(STR(?s), STR(?part)))",  # the speaker's words, not an entity
-                "?s rdfs:label ?o",
-            ),
-            _Step(f"{_PART} ?s kb:evidence ?part", "?s kb:evidence ?part"),
-            *_in_order(f"{_SENTENCE} ?s kb:sentence ?sentence .", "kb:sentence ?sentence"),
-            *_in_order("?s prov:wasQuotedFrom ?article .", "prov:wasQuotedFrom ?article"),
-            _Step("?article ?p ?o", "?article ?p ?o"),
-        ),
+# An article's nodes, from the outermost in. They are looked up before they are removed, since
+# Virtuoso would scan the whole graph for one pattern that did both.
+_ARTICLE: list[tuple[str, list[Step]]] = [
+    (f"{_PARTS} ?part kb:element ?s", [_ALL]),
+    (f"{_PARTS} ?part claimed:element ?s", [_ALL]),
+    # The words for a speaker, and not an entity.
+    (f"{_PARTS} ?part kb:accordingTo ?s FILTER(STRSTARTS(STR(?s), STR(?part)))", [_ALL]),
+    (
+        f"{_SENTENCES} ?s kb:sentence ?sentence",
+        [("?assertion kb:evidence ?s", ""), *_with_last("kb:sentence")],
     ),
-    # Whatever else leads from an entity to one of our nodes is a shortcut, and its pair's.
-    "entity": _Trace(
-        "?s",
-        lambda own: [[node(own)]],
-        (
-            _Step("?s kb:mergedInto ?o", "?s kb:mergedInto ?o"),
-            _Step("?s ?p ?o FILTER(isLiteral(?o) || !STRSTARTS(STR(?o), STR(id:)))"),
-        ),
-    ),
-    "assertion": _Trace(
-        "?s",
-        lambda own: [[node(own)], [speaker_node(node(own))]],
-        (_Step("?s ?p ?o FILTER(?p != kb:evidence)"),),
-    ),
-    "pair": _Trace("?s ?o", _both_ways, (_Step("?s ?p ?o FILTER(?p != kb:mergedInto)"),)),
-}
-
-_UNUSED_PERIODS = _in_order(
-    "?s a kb:Period . FILTER NOT EXISTS { ?user ?uses ?s }", "rdf:type kb:Period"
-)
+    ("?s prov:wasQuotedFrom ?article", _with_last("prov:wasQuotedFrom")),
+]
+# Whatever else leads from an entity to one of our nodes is a shortcut, and its pair's.
+_ENTITY: list[Step] = [
+    ("?s kb:mergedInto ?o", ""),
+    ("?s ?p ?o", "FILTER(isLiteral(?o) || !STRSTARTS(STR(?o), STR(id:)))"),
+]
 
 
 def waves(quads: Iterable[Quad]) -> Iterable[Iterable[Quad]]:
@@ -101,23 +72,47 @@ def waves(quads: Iterable[Quad]) -> Iterable[Iterable[Quad]]:
     return (wave for _, wave in groupby(sorted(quads, key=turn), turn))
 
 
-def erase(graph: NamedGraph, base: str, kind: Kind, ids: Iterable[str]) -> None:
-    """Remove what these units ever gave, except the periods, which they share."""
-    trace = _TRACES[kind]
-    rows = (
-        " ".join(f"<{rebased_iri(start.value, base)}>" for start in row)
-        for own in ids
-        for row in trace.starts(own)
-    )
-    values = f"VALUES ({trace.variables}) {{ {' '.join(f'({row})' for row in rows)} }}"
-    _take(graph, base, trace.steps, values)
+class Eraser:
+    def __init__(self, graph: NamedGraph, base: str) -> None:
+        self._graph, self._base = graph, base
+        self._prologue = " ".join(f"PREFIX {name}: <{iri}>" for name, iri in prefixes(base).items())
 
+    def units(self, kind: Kind, ids: Sequence[str]) -> None:
+        """Remove whatever these units gave, except the periods, which they share."""
+        match kind:
+            case "article":
+                articles = self._written(map(article_node, ids))
+                for pattern, steps in _ARTICLE:
+                    found = self._found(f"VALUES ?article {{ {' '.join(articles)} }} {pattern}")
+                    self._remove(found, steps)
+                self._remove(articles, [_ALL])
+            case "entity":
+                self._remove(self._written(map(node, ids)), _ENTITY)
+            case "assertion":
+                nodes = [*map(node, ids), *(speaker_node(node(own)) for own in ids)]
+                self._remove(self._written(nodes), [_all_but("kb:evidence")])
+            case "pair":
+                pairs = [self._written(map(end_node, pair.split())) for pair in ids]
+                rows = [" ".join(ends[::way]) for ends in pairs for way in (1, -1)]
+                self._remove(rows, [_all_but("kb:mergedInto")], "?s ?o")
+            case _:
+                raise AssertionError(f"a change of the kind {kind} makes the copy anew")
 
-def erase_unused_periods(graph: NamedGraph, base: str) -> None:
-    _take(graph, base, _UNUSED_PERIODS)
+    def unused_periods(self) -> None:
+        # Virtuoso takes minutes over the same as NOT EXISTS.
+        used = set(self._found("?s a kb:Period . ?user ?uses ?s"))
+        unused = [period for period in self._found("?s a kb:Period") if period not in used]
+        self._remove(unused, _with_last("rdf:type"))
 
+    def _written(self, nodes: Iterable[NamedNode]) -> list[str]:
+        return [f"<{rebased_iri(own.value, self._base)}>" for own in nodes]
 
-def _take(graph: NamedGraph, base: str, steps: Iterable[_Step], values: str = "") -> None:
-    prologue = " ".join(f"PREFIX {prefix}: <{iri}>" for prefix, iri in prefixes(base).items())
-    for step in steps:
-        graph.delete(f"{values} {step.pattern}", step.triple, prologue)
+    def _found(self, pattern: str) -> list[str]:
+        return self._graph.subjects(pattern, self._prologue)
+
+    def _remove(self, rows: list[str], steps: list[Step], variables: str = "?s") -> None:
+        for start in range(0, len(rows), NODES_AT_ONCE):
+            values = " ".join(f"({row})" for row in rows[start : start + NODES_AT_ONCE])
+            for triple, condition in steps:
+                pattern = f"VALUES ({variables}) {{ {values} }} {triple} {condition}"
+                self._graph.delete(pattern, triple, self._prologue)
