@@ -19,6 +19,9 @@ if TYPE_CHECKING:
     from framekb.api.frame_evaluation import evaluate_frames as evaluate_frames
     from framekb.api.knowledge_base import KnowledgeBase as KnowledgeBase
     from framekb.api.lexicon import Lexicon as Lexicon
+    from framekb.api.ontology import draw_frame as draw_frame
+    from framekb.api.ontology import load_ontology as load_ontology
+    from framekb.api.ontology import write_ontology as write_ontology
     from framekb.api.parsing import parse as parse
     from framekb.api.parsing import parse_files as parse_files
     from framekb.api.projection import project as project
@@ -42,11 +45,13 @@ _HOMES = {
     "amend": "api.amending",
     "apply_review": "api.correction",
     "convert": "api.conversion",
+    "draw_frame": "api.ontology",
     "evaluate": "api.evaluation",
     "evaluate_frames": "api.frame_evaluation",
     "filter_corpus": "api.correction",
     "fine_tune": "api.fine_tuning",
     "library": "queries.library",
+    "load_ontology": "api.ontology",
     "parse": "api.parsing",
     "parse_files": "api.parsing",
     "project": "api.projection",
@@ -56,6 +61,7 @@ _HOMES = {
     "train_recipe": "api.recipe",
     "translate": "api.translation",
     "write_corpus": "api.conversion",
+    "write_ontology": "api.ontology",
     "write_review": "api.correction",
     "write_view": "api.view",
 }

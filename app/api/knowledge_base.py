@@ -4,7 +4,10 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
+from framekb.api.base.asking import Asking
+from framekb.api.base.checking import Checking
 from framekb.api.base.curating import Curating
+from framekb.api.base.describing import Describing
 from framekb.api.base.exporting import Exporting
 from framekb.api.base.publishing import Publishing
 from framekb.api.base.querying import Querying
@@ -39,7 +42,7 @@ class BuildOptions(TypedDict, total=False):
     progress: "Progress"
 
 
-class KnowledgeBase(Querying, Exporting, Publishing, Curating):
+class KnowledgeBase(Asking, Querying, Exporting, Describing, Checking, Publishing, Curating):
     """A folder of articles and the graph of what they say. It is made when first added to.
 
     Nothing is held open between calls, so there is nothing to close, and threads may share one.

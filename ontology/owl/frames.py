@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Iterator
 from pyoxigraph import NamedNode, Quad
 
 from framekb.ontology.inventory import INHERITANCE, Frame, Inventory
-from framekb.ontology.owl.terms import declared
+from framekb.ontology.owl.terms import declared_role
 from framekb.ontology.owl.triples import Object, about, individual, term
-from framekb.ontology.vocabulary import Property, vocabulary
+from framekb.ontology.vocabulary import vocabulary
 
 
 def classes(inventory: Inventory, names: Collection[str]) -> Iterator[Quad]:
@@ -27,15 +27,18 @@ def classes(inventory: Inventory, names: Collection[str]) -> Iterator[Quad]:
 
 
 def framenet_terms(
-    inventory: Inventory, frames: Collection[str], roles: Collection[str] = ()
+    inventory: Inventory, frames: Collection[str], declared_roles: Collection[str] = ()
 ) -> Iterator[Quad]:
-    """The frames, with all that they inherit from, and these further roles.
+    """The frames, with all that they inherit from, and their roles but for those declared.
 
     A frame that the inventory lacks, such as a user's own, is a class and no more.
     """
     known = inventory.frames.keys() & frames
     known = known.union(*map(inventory.ancestors, known))
     names = sorted(known.union(frames))
+    roles = {role for name in known for role in inventory.frames[name].elements}
+    for role in sorted(roles.difference(declared_roles)):
+        yield from declared_role(role)
     yield from classes(inventory, names)
     heirs = {link.child for link in inventory.relations if link.kind == INHERITANCE}
     for name in names:
@@ -44,7 +47,6 @@ def framenet_terms(
         if name in known:
             yield from _frame(inventory.frames[name])
     yield from _links(inventory, known)
-    yield from _roles(set(roles).union(*(inventory.frames[name].elements for name in known)))
     for type_ in inventory.semantic_types.values():
         yield from individual(
             term(f"semtype:{type_.name}"),
@@ -108,14 +110,6 @@ def _links(inventory: Inventory, frames: Collection[str]) -> Iterator[Quad]:
         for above, below in link.elements:
             child, parent = _element(link.child, below), _element(link.parent, above)
             yield Quad(child, term(written.elements), parent)
-
-
-def _roles(names: Collection[str]) -> Iterator[Quad]:
-    # Frames share a role by its name, so no range or super-property is true of all its uses.
-    twins = {name for name, known in vocabulary().properties.items() if known.claimed}
-    for name in sorted(names):
-        role = Property("", domain="kb:FrameInstance", claimed=f"kb:{name}" not in twins)
-        yield from declared(f"role:{name}", role)
 
 
 def _notes(definition: str, types: Iterable[str]) -> list[tuple[str, Object]]:

@@ -7,13 +7,14 @@ from itertools import combinations
 from pyoxigraph import Literal, NamedNode, Quad
 
 from framekb.ontology.owl.relations import bounded, is_functional
+from framekb.ontology.owl.terms import declared_role
 from framekb.ontology.owl.triples import axiom, local_name, term
 from framekb.ontology.relations import Relations
 from framekb.ontology.vocabulary import vocabulary
 
 
 class Individuals:
-    """Passes triples through, and learns which `frames` and `roles` they need declared."""
+    """Passes triples through, declares the `roles` that they use, and notes their `frames`."""
 
     def __init__(self, relations: Relations) -> None:
         self.frames: set[str] = set()
@@ -22,41 +23,46 @@ class Individuals:
 
     def triples(self, quads: Iterable[Quad]) -> Iterator[Quad]:
         nodes: set[NamedNode] = set()
-        predicates: set[NamedNode] = set()
-        bounds: dict[NamedNode, dict[object, Literal]] = {term("kb:from"): {}, term("kb:to"): {}}
+        seen: set[object] = set()
+        of_role = {term("kb:role"), term("claimed:role")}
+        firsts: dict[NamedNode, Literal] = {}
+        lasts: dict[NamedNode, Literal] = {}
+        bounds = {term("kb:from"): firsts, term("kb:to"): lasts}
         rivals: dict[tuple[NamedNode, NamedNode], set[NamedNode]] = defaultdict(set)
-        for subject, predicate, value, _ in quads:
-            if not local_name(subject, "id"):
-                continue  # frames and relations, which the ontology describes more fully
+        for quad in quads:
+            subject, predicate, value = quad.subject, quad.predicate, quad.object
+            own = local_name(subject, "id")
+            if not isinstance(subject, NamedNode) or not own or own.startswith("r-"):
+                continue  # frames, relations and renamed roles: the ontology says more of them
             for node in (subject, value):
-                if node not in nodes and local_name(node, "id"):
+                if isinstance(node, NamedNode) and node not in nodes and local_name(node, "id"):
                     nodes.add(node)
                     yield Quad(node, term("rdf:type"), term("owl:NamedIndividual"))
-            predicates.add(predicate)
+            if (used := value if predicate in of_role else predicate) not in seen:
+                seen.add(used)
+                yield from self._new_role(used)
             if isinstance(value, Literal):
                 value = _reasonable(value)
                 if predicate in bounds:
                     bounds[predicate][subject] = value
-            elif predicate in self._functional:
+            elif predicate in self._functional and isinstance(value, NamedNode):
                 rivals[subject, predicate].add(value)
             elif frame := local_name(value, "frame"):
                 self.frames.add(frame)
             yield Quad(subject, predicate, value)
-        self._learn_roles(predicates)
-        firsts, lasts = bounds.values()
         for period, first in firsts.items():
-            assert isinstance(period, NamedNode)
             yield from axiom(period, "rdf:type", bounded(first, lasts[period]))
         # Unless told that they differ, a reasoner concludes that two rival objects are one.
         for objects in rivals.values():
             for one, other in combinations(sorted(objects, key=str), 2):
                 yield Quad(one, term("owl:differentFrom"), other)
 
-    def _learn_roles(self, predicates: Iterable[NamedNode]) -> None:
-        own = vocabulary().properties
-        for predicate in predicates:
-            if (role := local_name(predicate, "role")) or ((role := local_name(predicate, "claimed")) and f"kb:{role}" not in own):
-                self.roles.add(role)
+    def _new_role(self, property_: object) -> Iterator[Quad]:
+        claimed = local_name(property_, "claimed")
+        role = local_name(property_, "role") or claimed
+        if role and role not in self.roles and f"kb:{claimed}" not in vocabulary().properties:
+            self.roles.add(role)
+            yield from declared_role(role)
 
 
 def _reasonable(value: Literal) -> Literal:

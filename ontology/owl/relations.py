@@ -37,10 +37,7 @@ def shortcut_properties(name: str, relation: Relation) -> list[tuple[NamedNode, 
 
 
 def properties(relations: Relations) -> Iterator[Quad]:
-    for name, relation in relations.items():
-        # OWL 2 lets a property be an individual too, but owlready2 does not.
-        yield from (q for q in description(name, relation) if q.object != term("kb:Relation"))
-        yield from _axioms(name, relation)
+    # These come first for the reason that `declared` gives.
     for local in sorted({r.schema.removeprefix("^") for r in relations.values() if r.schema}):
         yield from about(
             term(f"schema:{local}"),
@@ -48,6 +45,10 @@ def properties(relations: Relations) -> Iterator[Quad]:
             ("rdfs:label", local),
             ("owlready:python_name", f"schema_{local}"),
         )
+    for name, relation in relations.items():
+        # OWL 2 lets a property be an individual too, but owlready2 does not.
+        yield from (q for q in description(name, relation) if q.object != term("kb:Relation"))
+        yield from _axioms(name, relation)
 
 
 def is_functional(relation: Relation) -> bool:

@@ -52,8 +52,16 @@ def declarations() -> Iterator[Quad]:
 
 
 def declared(name: str, property_: Property, kind: str = "Object") -> Iterator[Quad]:
-    """A property, and its twin for claims if it has one."""
+    """A property, after its twin for claims if it has one.
+
+    owlready2 knows a property by its local name. So a twin is given another, and comes first,
+    since renaming it frees the name whoever holds it.
+    """
     prefix, _, local = name.partition(":")
+    if property_.claimed:
+        domain = "kb:Claim" if property_.domain in _ASSERTED else property_.domain
+        twin = replace(property_, domain=domain, claimed=False)
+        yield from declared(f"claimed:{local}", twin, kind)
     yield from about(
         term(name),
         ("rdf:type", term(f"owl:{kind}Property")),
@@ -62,13 +70,13 @@ def declared(name: str, property_: Property, kind: str = "Object") -> Iterator[Q
         ("rdfs:comment", property_.comment),
         ("rdfs:domain", _optional(property_.domain)),
         ("rdfs:range", _optional(property_.range)),
-        # owlready2 knows a property by its local name, and would take one twin for the other.
         ("owlready:python_name", f"claimed_{local}" if prefix == "claimed" else None),
     )
-    if property_.claimed:
-        domain = "kb:Claim" if property_.domain in _ASSERTED else property_.domain
-        twin = replace(property_, domain=domain, claimed=False)
-        yield from declared(f"claimed:{local}", twin, kind)
+
+
+def declared_role(name: str) -> Iterator[Quad]:
+    # Frames share a role by its name, so no range or super-property is true of all its uses.
+    return declared(f"role:{name}", Property("", domain="kb:FrameInstance", claimed=True))
 
 
 def _optional(name: str) -> NamedNode | None:
