@@ -1,14 +1,15 @@
 """What one article adds to what is known."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, Literal, get_args
 
 from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from framekb.kb.entities import entities_of
 from framekb.kb.facts.around import IMPLIED_BY_POST, POST
-from framekb.kb.facts.hindsight import Hindsight, Known, agree, summed_up
+from framekb.kb.facts.hindsight import Hindsight, Known, summed_up
 from framekb.kb.facts.listing import Claim, Fact
 from framekb.kb.facts.records import Assertion, Named, Stated
 from framekb.kb.facts.relations import relations_of
@@ -17,11 +18,9 @@ from framekb.kb.search.lookup import by_id
 from framekb.kb.store import Store
 from framekb.ontology.annotation import Article
 from framekb.ontology.extraction import Extraction, Referent
+from framekb.queries.bearings import Kind, claim_against, fact_against, is_fact, same_object
 from framekb.queries.verbalising import Said, verbalise
 
-Kind = Literal[
-    "contradiction", "new_fact", "ending", "finer_date", "new_claim", "confirmation", "repetition"
-]
 _NAMESAKES, _COMPARED = 5, 20
 
 
@@ -91,34 +90,42 @@ class _Comparison:
         own = self._as_listed(assertion, stating)
         marks = {mark for stated in stating for mark in stated.marks}
         known = self._known(assertion.subject, assertion, marks)
+        is_single = self._relations[assertion.relation].single
+        known = [k for k in known if is_single or same_object(own, k.assertion)]
         if isinstance(own, Claim):
-            kind, compared, note = _claim_against(own, known)
+            kind, compared, note = claim_against(own, known)
         else:
-            kind, compared, note = _fact_against(own, known)
+            kind, compared, note = fact_against(own, known)
         # A date of birth that differs is what makes a namesake of someone.
-        if kind == "new_fact" and self._relations[assertion.relation].single:
+        if kind == "new_fact" and is_single:
             others = self._namesakes(assertion.subject)
             rivals = (k for other in others for k in self._known(other, assertion, marks))
-            if rival := [k for k in rivals if _is_fact(k) and not _same_object(own, k.assertion)]:
+            if rival := [k for k in rivals if is_fact(k) and not same_object(own, k.assertion)]:
                 kind, compared, note = "contradiction", rival, "unless this is a namesake"
-        said = (verbalise(k.assertion, self._relations) for k in compared)
-        return Finding(kind, verbalise(own, self._relations), tuple(said), note)
+        return Finding(
+            kind, self._said(own), tuple(self._said(k.assertion) for k in compared), note
+        )
+
+    def _said(self, found: Fact | Claim) -> Said:
+        if self._relations[found.relation].symmetric and found.object.name < found.subject.name:
+            evidence = tuple(piece.reversed() for piece in found.evidence)
+            found = replace(found, subject=found.object, object=found.subject, evidence=evidence)
+        return verbalise(found, self._relations)
 
     def _known(self, subject: str, assertion: Assertion, marks: set[int]) -> list[Known]:
         """The assertions of its relation with the same ends, or any if there can be only one."""
-        is_any = self._relations[assertion.relation].single
-        index = "assertions_by_subject" if is_any or assertion.is_dated else "assertions_by_ends"
+        is_single = self._relations[assertion.relation].single
+        # Dates and titles can be one though they are written differently.
+        is_loose = is_single or assertion.is_dated or assertion.at
+        index = "assertions_by_subject" if is_loose else "assertions_by_ends"
         rows = self._store.db.execute(
-            f"SELECT key FROM assertions INDEXED BY {index} WHERE subject = :subject"
-            " AND is_claim IN (0, 1) AND relation = :relation AND at = :at"
-            f"{'' if is_any or assertion.is_dated else ' AND object = :object'}"
+            f"SELECT key FROM assertions INDEXED BY {index}"
+            " WHERE subject = :subject AND relation = :relation AND at = :at AND is_claim IN (0, 1)"
+            f"{'' if is_loose else ' AND object = :object'}"
             f" ORDER BY is_claim, sources DESC LIMIT {_COMPARED}",
-            {name: getattr(assertion, name) for name in ("relation", "at", "object")}
-            | {"subject": subject},
+            asdict(assertion) | {"subject": subject},
         )
-        found = filter(None, (self._hindsight.known(key, marks) for (key,) in rows.fetchall()))
-        day = assertion.object if assertion.is_dated and not is_any else ""
-        return [known for known in found if agree(known.assertion.object.name, day)]
+        return list(filter(None, (self._hindsight.known(key, marks) for (key,) in rows.fetchall())))
 
     def _namesakes(self, entity: str) -> list[str]:
         referent = self._referents[entity]
@@ -148,76 +155,6 @@ class _Comparison:
         polarity: Literal["positive", "negative"] = "negative" if own.negated else "positive"
         claim = Claim(**shared, polarity=polarity, modality=own.modality, speaker=speaker)
         return summed_up(claim, evidence, 1)
-
-
-_Verdict = tuple[Kind, Sequence[Known], str]
-
-
-def _fact_against(own: Fact, known: list[Known]) -> _Verdict:
-    same = [k for k in known if _same_object(own, k.assertion)]
-    facts = [k for k in same if _is_fact(k)]
-    if not facts:
-        if rivals := [k for k in known if _is_fact(k)]:
-            return "contradiction", rivals, "there can be only one"
-        if denials := [k for k in same if _denies(k.assertion) and k.assertion.ended == own.ended]:
-            return "contradiction", denials, "this had been denied"
-        return "new_fact", same, "it had only been claimed" if same else ""
-    best = max(facts, key=lambda k: len(k.assertion.object.name))
-    old = best.assertion
-    dates = [(own.start or "", old.start or ""), (own.end or "", old.end or "")]
-    if own.object.type is None:
-        dates = [(own.object.name, old.object.name)]
-    if own.ended and not old.ended:
-        return "ending", [best], ""
-    if (
-        old.ended
-        and own.start
-        and old.end
-        and own.start > old.end
-        and not agree(own.start, old.end)
-    ):
-        return "new_fact", [best], "a further spell"
-    if not all(agree(*pair) for pair in dates):
-        return "contradiction", [best], "the dates differ"
-    if any(len(new) > len(had) for new, had in dates):
-        return "finer_date", [best], ""
-    is_later = (own.last_reported or "~") > (old.last_reported or "")
-    if old.ended and not own.ended and not own.start and is_later:
-        return "contradiction", [best], "it had been reported to be over"
-    return "confirmation" if any(k.is_independent for k in facts) else "repetition", [best], ""
-
-
-def _claim_against(own: Claim, known: list[Known]) -> _Verdict:
-    same = [k for k in known if _same_object(own, k.assertion)]
-    facts = [k for k in same if _is_fact(k)]
-    if _denies(own) and (denied := [k for k in facts if k.assertion.ended == own.ended]):
-        return "contradiction", denied, "the article only reports a denial"
-    if repeated := [k for k in same if _stance(k.assertion) == _stance(own)]:
-        return "repetition", repeated, ""
-    return "new_claim", facts, ""
-
-
-def _is_fact(known: Known) -> bool:
-    return isinstance(known.assertion, Fact)
-
-
-def _same_object(own: Fact | Claim, other: Fact | Claim) -> bool:
-    if own.object.type is None:
-        return agree(own.object.name, other.object.name)
-    return own.object.id == other.object.id
-
-
-def _denies(found: Fact | Claim) -> bool:
-    if not isinstance(found, Claim) or found.modality not in (None, "said", "alleged", "denied"):
-        return False
-    return (found.polarity == "negative") != (found.modality == "denied")
-
-
-def _stance(found: Fact | Claim) -> tuple[object, ...]:
-    if not isinstance(found, Claim):
-        return ()
-    speaker = found.speaker and (found.speaker.id or found.speaker.name.lower())
-    return found.polarity, found.modality, found.ended, speaker
 
 
 def _goes_without_saying(own: Assertion, findings: dict[Assertion, Finding]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import partial
 from typing import Literal
 
 from msgspec import Struct, json
@@ -66,7 +67,7 @@ def profile(store: Store, entity: Named, topic: str, limit: int, offset: int) ->
         is_claim = title in (CLAIMS, CLAIMS_MADE)
         ties = best_sourced(store, entity.id, grouped[title], offset + limit + 1, claims=is_claim)
         found = [in_brief(store, tie.key, entity.id) for tie in ties[offset : offset + limit]]
-        found.sort(key=lambda own, title=title: _place(own, title))  # type: ignore[misc]
+        found.sort(key=partial(_place, title))
         if said := tuple(tell(store, own) for own in found):
             (claims if is_claim else topics).append(Topic(title, said, len(ties) > offset + limit))
         if not is_claim:
@@ -98,7 +99,7 @@ def _by_topic(store: Store, entity: str) -> dict[str, _Ranges]:
     return grouped
 
 
-def _place(found: Fact | Claim, title: str) -> int:
+def _place(title: str, found: Fact | Claim) -> int:
     """A birth is told before a death, however they are sourced."""
     order = [entry.lstrip("^@") for entry in wording().topics.get(title, ())]
     return order.index(found.relation) if order else 0

@@ -77,7 +77,7 @@ def parts_of(found: Fact | Claim, relations: Relations, *, past: bool = False) -
     return parts if parts[-1].text.endswith(".") else (*parts, Part("."))
 
 
-def _clause(found: Fact | Claim, relation: Relation, *, past: bool, unreal: bool = False) -> str:
+def _clause(found: Fact | Claim, relation: Relation, *, past: bool) -> str:
     template = (past and relation.said) or relation.says
     if found.object.type is None:
         day = found.object.name
@@ -88,18 +88,25 @@ def _clause(found: Fact | Claim, relation: Relation, *, past: bool, unreal: bool
         template = template.replace("{object}", f"{article}{{object}} {preposition} {{at}}")
     if found.object.type is None:
         return template
-    return template + _when(found, relation, holds=not past and not unreal)
+    if isinstance(found, Fact) and found.start and not found.end and not past:
+        verb = _verb(relation.said)
+        if verb in wording().infinitives:
+            perfect = _VERB.sub("has been" if verb == "was" else f"has {verb}", template)
+            return f"{perfect} since {natural_date(found.start)}"
+    return template + _when(found, relation)
 
 
-def _when(found: Fact | Claim, relation: Relation, *, holds: bool) -> str:
+def _verb(template: str) -> str:
+    return found[0] if (found := _VERB.search(template)) else ""
+
+
+def _when(found: Fact | Claim, relation: Relation) -> str:
     start, end = found.start, found.end
     lasts = relation.said or relation.covers_past or relation.says.startswith("{subject} is ")
     if not lasts or (start and start == end):
         return f" {on_date(day)}" if (day := start or end) else ""
     if start and end:
         return f" from {natural_date(start)} to {natural_date(end)}"
-    if start and holds and relation.said:
-        return f", since {natural_date(start)}"
     if start:
         return f" from {natural_date(start)}"
     return f" until {natural_date(end)}" if end else ""
@@ -112,9 +119,8 @@ def _opening(claim: Claim) -> str:
 
 def _claimed(claim: Claim, relation: Relation) -> str:
     modal, negated = _UNREAL.get(claim.modality or ""), claim.polarity == "negative"
-    clause = _clause(claim, relation, past=claim.ended, unreal=bool(modal))
-    found = _VERB.search(clause)
-    verb = found[0] if found else ""
+    clause = _clause(claim, relation, past=claim.ended)
+    verb = _verb(clause)
     if not (infinitive := wording().infinitives.get(verb)):
         return f"it is not so that {clause}" if negated else clause
     # What is planned or negated of something that has an end is that end: "will not resign".

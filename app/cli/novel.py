@@ -55,7 +55,7 @@ def novel(
         raise FramekbError("give a stored article's id, a file, or --text, and only one of them")
     if text:
         stories = [base.novel_text(text, lang=lang)]
-    elif base.has_article(article):
+    elif article.isprintable() and base.has_article(article):
         stories = [base.novel(article)]
     elif article == "-" or os.path.lexists(article):
         stories = base.novel_file(Path(article), lang=lang)

@@ -30,7 +30,7 @@ def parse(
 
     Example: echo "Acme hired Ada Moreno in 2021." | framekb parse -
     """
-    from framekb.api import parse_files
+    from framekb.api.parsing import parse_files
     from framekb.pipeline.formats.jsonl import sentence_lines
 
     notices = Notices()

@@ -1,6 +1,8 @@
 """The assertions around an entity, best sourced first. Each read is a range of an index."""
 
+import heapq
 from collections.abc import Iterable
+from itertools import groupby, islice
 from typing import Literal
 
 from msgspec import Struct
@@ -45,16 +47,21 @@ def best_sourced(
     claims: bool = False,
 ) -> list[Tie]:
     """Of those in which `entity` is on one of the given sides of a relation."""
-    found: set[Tie] = set()
-    for side, relation in ranges:
-        rows = store.db.execute(
-            f"SELECT {_COLUMNS} FROM assertions a INDEXED BY assertions_by_{side}"
-            f" WHERE a.{side} = ? AND a.is_claim = ? AND a.relation = ? AND NOT ({_IMPLIED})"
-            " ORDER BY a.sources DESC, a.key DESC LIMIT ?",
-            [entity, claims, relation, limit],
+    cursors = [
+        store.db.execute(
+            f"SELECT {_COLUMNS}, {_IMPLIED} FROM assertions a INDEXED BY assertions_by_{side}"
+            f" WHERE a.{side} = ? AND a.is_claim = ? AND a.relation = ?"
+            " ORDER BY a.sources DESC, a.key DESC",
+            [entity, claims, relation],
         )
-        found.update(Tie(*row) for row in rows)
-    return sorted(found, key=lambda tie: (-tie.sources, -tie.key))[:limit]
+        for side, relation in ranges
+    ]
+    # Filtered after merging: a whole range can be implied, by the posts that fill the page.
+    rows = heapq.merge(*cursors, key=lambda row: (-row[4], -row[0]))
+    ties = list(islice((Tie(*row[:-1]) for row, _ in groupby(rows) if not row[-1]), limit))
+    for cursor in cursors:
+        cursor.close()
+    return ties
 
 
 def ranges_of(
@@ -77,7 +84,7 @@ def between(store: Store, one: str, other: str) -> list[Tie]:
     """All the facts that tie two entities, best sourced first."""
     query = (
         f"SELECT {_COLUMNS} FROM assertions a INDEXED BY assertions_by_ends"
-        f" WHERE a.subject = :subject AND a.object = :object AND NOT a.is_claim AND NOT ({_IMPLIED})"
+        f" WHERE (a.subject, a.object) = (:subject, :object) AND NOT (a.is_claim OR {_IMPLIED})"
         f" UNION SELECT {_COLUMNS} FROM assertions a INDEXED BY assertions_by_subject"
         f" WHERE (a.subject, a.is_claim, a.relation) = (:subject, 0, '{POST}') AND a.at = :object"
     )

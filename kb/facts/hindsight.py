@@ -83,8 +83,8 @@ class Hindsight:
             f" JOIN articles a ON a.id = e.article WHERE e.key IN ({_TELLING})",
             {"key": key, "day": self._article.date + LAST},
         )
-        found = ((*row, msgpack.decode(packed, type=Stated).evidence) for *row, packed in rows)
-        return [(source, own) for source, key, own in found if self._is_earlier(key, own.reported)]
+        found = ((s, a, msgpack.decode(packed, type=Stated).evidence) for s, a, packed in rows)
+        return [(source, own) for source, row, own in found if self._is_earlier(row, own.reported)]
 
     def _is_earlier(self, key: int, date: str) -> bool:
         """By date, or where the dates do not tell, by the order in which they were stored."""

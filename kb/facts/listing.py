@@ -100,8 +100,10 @@ def in_brief(store: Store, key: int, first: str = "") -> Fact | Claim:
 
 
 def by_id(store: Store, id_: str) -> Fact | Claim | None:
-    found = [*facts(store, {"id": id_}, ended=True), *claims(store, {"id": id_})] if id_ else []
-    return found[0] if found else None
+    if not id_:
+        return None
+    fact = next(facts(store, {"id": id_}, ended=True), None)
+    return fact or next(claims(store, {"id": id_}), None)
 
 
 def check_filters(store: Store, filters: Filters) -> None:

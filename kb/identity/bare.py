@@ -48,6 +48,8 @@ def best_supported(
     for name_key, entity, traits, other, weight in rows:
         if initial and not (name_key.startswith(initial[0]) and name_key.endswith(f" {word}")):
             continue
+        if identity.is_party and " " not in name_key:  # a firm's or a village's name
+            continue
         if entity and conflicts(frozenset(identity.traits), json.decode(traits, type=Traits)):
             continue
         support = shared[entity, "" if entity else name_key]

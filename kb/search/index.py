@@ -55,7 +55,7 @@ def index_names(store: Store, entity: str, type_: EntityType, names: list[str], 
     db.execute("DELETE FROM names WHERE entity = ?", [entity])
     [last] = db.execute("SELECT max(key) FROM names WHERE key BETWEEN ? AND ?", keys).fetchone()
     for number, name in enumerate(names):
-        terms = map(" ".join, (words_of(name), wholes_of(name, type_), _initials(name)))
+        terms = map(" ".join, (words_of(name), wholes_of(name, type_), initials_of(name)))
         row = [(last or first) + number + 1, entity, type_, name, number > 0, *terms]
         db.execute("INSERT INTO names VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
 
@@ -113,7 +113,7 @@ def any_of(terms: Iterable[str], prefixes: Iterable[str] = ()) -> str:
     return "(" + (" OR ".join(quoted) or '""') + ")"
 
 
-def _initials(name: str) -> list[str]:
+def initials_of(name: str) -> list[str]:
     """Of all the words, and of the capitalised ones: DoJ and FBI."""
     words = name.replace("-", " ").split()
     runs = (words, [word for word in words if word[0].isupper()])

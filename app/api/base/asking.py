@@ -97,7 +97,10 @@ class Asking(Folder):
                 raise FramekbError(f"the text cannot be read: {notice.message}")
             self._report(notice)
 
-        [found] = preview(self.folder, filter(None, as_articles([text], report)), lang, report)
+        given = [own for own in as_articles([text], report) if own and own.text.strip()]
+        if not given:
+            raise FramekbError("the text is empty; give the words of a story")
+        [found] = preview(self.folder, given, lang, report)
         return found
 
     def novel_file(self, path: PathLike, *, lang: str = "") -> "Iterator[Novelty]":
