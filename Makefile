@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+PARALLEL := -n auto --maxprocesses 4 --dist loadfile
 PACKAGES := app ontology pipeline kb queries
 
 .PHONY: demo test test-all lint clean
@@ -10,10 +11,10 @@ demo: .venv/installed
 	$(BIN)/framekb query --kb demo-kb career "Nora Whitcombe"
 
 test: .venv/installed
-	$(BIN)/pytest -m "not (slow or shared or torch or java or server)"
+	$(BIN)/pytest $(PARALLEL) -m "not (slow or shared or torch or java or server)"
 
 test-all: .venv/installed
-	$(BIN)/pytest
+	$(BIN)/pytest $(PARALLEL)
 
 lint: .venv/installed
 	$(BIN)/ruff check .

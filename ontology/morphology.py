@@ -49,6 +49,10 @@ class WordForms(Struct, frozen=True):
     """In lower case, less the last full stop. They end no sentence."""
     last_abbreviations: frozenset[str] = frozenset()
     """Those that may end a sentence, as initials may."""
+    firm_ends: frozenset[str] = frozenset()
+    """Those that close a firm's name, so that a capital after them mostly opens a sentence."""
+    after_firms: frozenset[str] = frozenset()
+    """Words with a capital that show that it does not: "Acme Inc. Chairman Ada Moreno"."""
     before_numbers: frozenset[str] = frozenset()
     """Abbreviations that are words too, and so count only before a number."""
     continuations: frozenset[str] = frozenset()

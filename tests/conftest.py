@@ -8,6 +8,7 @@ from pathlib import Path
 from shutil import which
 
 import pytest
+from filelock import FileLock
 
 from framekb import KnowledgeBase
 
@@ -69,8 +70,13 @@ def examples_kb(tmp_path_factory):
 @pytest.fixture(scope="session")
 def wikinews_kb(tmp_path_factory):
     """The Wikinews articles with the `news` frames. Tests must be `shared`, and not change it."""
-    built = KnowledgeBase(tmp_path_factory.mktemp("wikinews") / "kb", lambda notice: None)
-    built.build(SHARED / "data/news/wikinews.jsonl.xz", frames="news")
+    folder = tmp_path_factory.getbasetemp()
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        folder = folder.parent  # the workers share one
+    built = KnowledgeBase(folder / "wikinews-kb", lambda notice: None)
+    with FileLock(folder / "wikinews.lock"):
+        if not built.folder.exists():
+            built.build(SHARED / "data/news/wikinews.jsonl.xz", frames="news")
     return built
 
 

@@ -34,6 +34,8 @@ class Identity(Struct, frozen=True, omit_defaults=True, gc=False):
     ties: tuple[str, ...] = ()
     bare_in: str = ""
     """The article, if the name is too short to mean the same person outside it."""
+    is_party: bool = False
+    """For such a name, whether a statement takes it for a person's."""
 
     def blocks(self) -> Iterator[str]:
         """Two identities are compared only if they share one of these."""
@@ -123,6 +125,7 @@ def identity_of(seen: Sighting, links: Links, article_id: str, lang: str) -> Ide
         links=links.found,
         ties=tuple(sorted(list(ties)[:TIES])),
         bare_in=article_id if is_short and not links.found else "",
+        is_party=is_short and not links.found and bool(seen.ties or seen.dates),
     )
 
 

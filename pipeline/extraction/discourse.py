@@ -20,9 +20,10 @@ class Discourse:
     def __init__(self, article: Article) -> None:
         self.article = article
         self.trees = [mended(sentence, n) for n, sentence in enumerate(article.sentences)]
-        self.periods = [find_periods(tree, article.date) for tree in self.trees]
         self.quoted = quoted_words(article, self.trees)
         """By sentence, the words inside quotation marks."""
+        pairs = zip(self.trees, self.quoted, strict=True)
+        self.periods = [find_periods(tree, article.date, quoted) for tree, quoted in pairs]
         self.read({})
 
     def read(self, expected: Mapping[int, Sequence[Spot]]) -> None:

@@ -12,7 +12,7 @@ from framekb.pipeline.extraction.discourse import Discourse
 from framekb.pipeline.extraction.fillings import find_fillings
 from framekb.pipeline.extraction.statements import StatementFinder
 
-RULES = 2
+RULES = 3
 """Raise this when the same annotation would give another extraction."""
 
 

@@ -149,6 +149,9 @@ def _is_end(before: str, after: str, known: WordForms) -> bool:
         return False
     if before_number and word.lower() in known.before_numbers:
         return False
+    if word.lower() in known.firm_ends and after[:2].istitle() and after[:2].isalpha():
+        opening = re.findall(r"\w+", after.lower())[:2]
+        return opening[0] in known.openers or known.after_firms.isdisjoint(opening)
     is_initials = _INITIALS.fullmatch(word) and (len(word) > 1 or word.isupper())
     is_date = before_number and _DAY_AND_MONTH.fullmatch(word)
     is_ordinal = known.dotted_ordinals and (is_date or _ORDINAL.search(before))

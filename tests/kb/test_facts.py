@@ -284,3 +284,18 @@ def test_one_more_article_costs_the_same_however_much_evidence_there_is(kb):
         small = steps(store, "second")
         put(store, *(report(str(n), words(0) if n % 2 else None) for n in range(400)))
         assert steps(store, "last") < 1.5 * small
+
+
+def test_a_day_in_a_quotation_is_not_counted_from_the_article(kb):
+    text = (
+        '"We mourn Ada Moreno, who died this evening," the dean wrote. Leo Brandt died yesterday.'
+    )
+    kb.add([{"id": "1", "text": text, "date": "2024-03-14"}])
+    assert [(f.subject.name, f.object.name) for f in kb.facts()] == [("Leo Brandt", "2024-03-13")]
+
+
+def test_a_firms_name_can_end_a_sentence(kb):
+    first = "Ben Oduya founded Tessoria Marine Ltd. Carla Winsett is the chief executive of Norvel."
+    kb.add([first, "Corvane Inc. Chairman Leo Brandt spoke."])
+    leaders = {(fact.subject.name, fact.object.name[:6]) for fact in kb.facts(relation="leads")}
+    assert leaders == {("Carla Winsett", "Norvel"), ("Leo Brandt", "Corvan")}

@@ -12,8 +12,6 @@ from rdflib import OWL, RDF, RDFS, SKOS, Graph, Namespace, URIRef
 
 import framekb
 from framekb import FramekbError, KnowledgeBase
-from framekb.kb.reasoning import reason
-from framekb.kb.store import open_store
 from framekb.ontology.annotation import Article, Element, FrameInstance, Original, Sentence
 from framekb.ontology.inventory import framenet
 from framekb.ontology.owl.triples import local_name, term
@@ -253,15 +251,8 @@ def test_every_term_of_wikinews_is_declared(wikinews_kb):
 
 @pytest.mark.shared
 @pytest.mark.java
-def test_wikinews_is_consistent_once_its_few_wrong_facts_are_rejected(wikinews_kb, tmp_path):
-    kb = KnowledgeBase(shutil.copytree(wikinews_kb.folder, tmp_path / "kb"))
-    with open_store(kb.folder) as store:
-        conflicts = reason(store, kb._snapshot())
-    # Extraction errs now and then. More than a few would mean that an axiom is too strict for news.
-    assert len(conflicts) <= 3, conflicts
-    for conflict in conflicts:
-        kb.reject(conflict.facts[-1])
-
+def test_wikinews_is_consistent_until_a_second_death_is_planted(wikinews_kb, tmp_path):
+    kb = wikinews_kb
     kb.write_ontology(path := tmp_path / "wikinews.owl")
     world = owlready2.World()
     world.get_ontology(path.as_uri()).load()

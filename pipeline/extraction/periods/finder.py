@@ -1,6 +1,7 @@
 """A sentence's expressions of time, joined into ranges and placed in the calendar."""
 
 import re
+from collections.abc import Set
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -40,9 +41,13 @@ class Dated(Struct, frozen=True):
         return tuple(Dated(span, Period(iso, iso)) for span, iso in pairs if span)
 
 
-def find_periods(tree: Tree, article_date: str) -> list[Dated]:
-    """In the order of the text. Relative ones count from `article_date`, or are left out."""
-    expressions = list(grammar(tree.lang).expressions(tree.sentence.text))
+def find_periods(tree: Tree, article_date: str, quoted: Set[int] = frozenset()) -> list[Dated]:
+    """In the order of the text. Relative ones count from `article_date`, or are left out.
+
+    Among the `quoted` words, "today" and "yesterday" count from the day on which they were said.
+    """
+    found = grammar(tree.lang).expressions(tree.sentence.text)
+    expressions = [e for e in found if e.days is None or quoted.isdisjoint(tree.within(e.span))]
     return _Finder(tree, article_date, expressions).find() if expressions else []
 
 
