@@ -13,6 +13,7 @@ import typer
 COMMANDS = (
     "build",
     "parse",
+    "serve",
     "search",
     "profile",
     "connect",

@@ -1,0 +1,4 @@
+"""The pages: a module each, with a `router`."""
+
+PAGES: tuple[str, ...] = (
+)

@@ -1,0 +1,21 @@
+"""Pages from templates. Every value is escaped."""
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from framekb.web.desk import desk_of
+
+templates = Environment(
+    loader=PackageLoader("framekb.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+def render(request: Request, template: str, /, **context: object) -> HTMLResponse:
+    """Besides `context`, the template is given `request` and `desk`."""
+    page = templates.get_template(template)
+    return HTMLResponse(page.render({"request": request, "desk": desk_of(request)} | context))

@@ -1,0 +1,36 @@
+"""Desks that serve a copy of a knowledge base, on a free port of loopback."""
+
+import shutil
+from contextlib import contextmanager
+from typing import NamedTuple
+
+import pytest
+
+from framekb import KnowledgeBase
+from framekb.web.serving import serving
+
+
+class Served(NamedTuple):
+    url: str
+    kb: KnowledgeBase
+
+
+@pytest.fixture(scope="session")
+def serve(tmp_path_factory):
+    """`with serve(kb, read_only=True) as desk:` gives `desk.url`, and the copy as `desk.kb`."""
+
+    @contextmanager
+    def serve_copy(original, **options):
+        folder = shutil.copytree(original.folder, tmp_path_factory.mktemp("desk") / "kb")
+        copy = KnowledgeBase(folder, lambda notice: None)
+        with serving(copy, **options) as url:
+            yield Served(url, copy)
+
+    return serve_copy
+
+
+@pytest.fixture
+def desk(serve, examples_kb):
+    """The desk of examples/, for one test to change."""
+    with serve(examples_kb) as served:
+        yield served
