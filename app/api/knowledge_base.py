@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
 from framekb.api.base.asking import Asking
+from framekb.api.base.browsing import Browsing
 from framekb.api.base.checking import Checking
 from framekb.api.base.curating import Curating
 from framekb.api.base.describing import Describing
@@ -42,7 +43,9 @@ class BuildOptions(TypedDict, total=False):
     progress: "Progress"
 
 
-class KnowledgeBase(Asking, Querying, Exporting, Describing, Checking, Publishing, Curating):
+class KnowledgeBase(
+    Browsing, Asking, Querying, Exporting, Describing, Checking, Publishing, Curating
+):
     """A folder of articles and the graph of what they say. It is made when first added to.
 
     Nothing is held open between calls, so there is nothing to close, and threads may share one.
