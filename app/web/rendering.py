@@ -5,6 +5,7 @@ from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from framekb.web.desk import desk_of
+from framekb.web.pages.filters import FILTERS
 
 templates = Environment(
     loader=PackageLoader("framekb.web"),
@@ -13,6 +14,7 @@ templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+templates.filters.update(FILTERS)
 
 
 def render(request: Request, template: str, /, **context: object) -> HTMLResponse:

@@ -9,6 +9,8 @@ import pytest
 from framekb import KnowledgeBase
 from framekb.web.serving import serving
 
+from .browser import browser, console_errors, page  # noqa: F401
+
 
 class Served(NamedTuple):
     url: str

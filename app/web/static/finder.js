@@ -1,0 +1,98 @@
+// A box that suggests entities as one types. Its markup is `finder` in parts.html.
+
+import { get } from "./api.js";
+
+const PAUSE_MS = 80;
+const SHOWN = 8;
+
+function element(tag, textContent) {
+  return Object.assign(document.createElement(tag), { textContent });
+}
+
+function option(hit, id) {
+  const item = Object.assign(document.createElement("li"), { id, role: "option", ariaSelected: "false" });
+  const alias = hit.matched === hit.name ? "" : ` · also called ${hit.matched}`;
+  item.append(
+    element("b", hit.name),
+    element("small", `${hit.articles.toLocaleString("en")} article${hit.articles === 1 ? "" : "s"}`),
+    element("small", hit.description + alias),
+  );
+  return item;
+}
+
+// `accepts` leaves hits out. With `enterPicks`, the first hit is ready to be taken by Enter.
+export function suggest(input, onPick, { accepts = () => true, enterPicks = false } = {}) {
+  const list = input.nextElementSibling;
+  let hits = [], active = -1, timer, asking;
+
+  function activate(index) {
+    active = index;
+    hits.forEach((_, n) => (list.children[n].ariaSelected = String(n === index)));
+    const item = hits[index] && list.children[index];
+    if (item) input.setAttribute("aria-activedescendant", item.id);
+    else input.removeAttribute("aria-activedescendant");
+    item?.scrollIntoView({ block: "nearest" });
+  }
+
+  function show(found, note = "") {
+    hits = found;
+    list.replaceChildren(...hits.map((hit, n) => option(hit, `${list.id}-${n}`)));
+    if (note) list.append(Object.assign(element("li", note), { className: "muted", role: "status" }));
+    list.hidden = !list.children.length;
+    input.ariaExpanded = String(!list.hidden);
+    activate(enterPicks && hits.length ? 0 : -1);
+  }
+
+  // An answer to what was typed before must neither be shown nor be taken.
+  function abandon() {
+    clearTimeout(timer);
+    asking?.abort();
+    activate(-1);
+  }
+
+  function close() {
+    abandon();
+    show([]);
+  }
+
+  async function ask() {
+    abandon();
+    const text = input.value.trim();
+    if (!text) return close();
+    const { signal } = (asking = new AbortController());
+    try {
+      const found = (await get("/api/search", { text, limit: SHOWN }, { signal })).filter(accepts);
+      if (!signal.aborted) show(found, found.length ? "" : "No entity has such a name.");
+    } catch (error) {
+      if (!signal.aborted) show([], error.message);
+    }
+  }
+
+  function pick(index) {
+    const hit = hits[index];
+    close();
+    onPick(hit);
+  }
+
+  input.addEventListener("input", () => {
+    abandon();
+    timer = setTimeout(ask, PAUSE_MS);
+  });
+  input.addEventListener("blur", close);
+  input.addEventListener("keydown", (event) => {
+    // While a Korean syllable is being composed, the keys belong to the input method.
+    if (event.isComposing) return;
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (step && list.hidden) ask();
+    else if (step) activate(((active + 1 + step + hits.length + 1) % (hits.length + 1)) - 1);
+    else if (event.key === "Enter" && active >= 0) pick(active);
+    else if (event.key === "Escape" && !list.hidden) close();
+    else return;
+    event.preventDefault();
+  });
+  list.addEventListener("mousedown", (event) => event.preventDefault());
+  list.addEventListener("click", ({ target }) => {
+    const index = [...list.children].indexOf(target.closest("[role=option]"));
+    if (index >= 0) pick(index);
+  });
+}
