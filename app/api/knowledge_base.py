@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
+from framekb.api.base.annotating import Annotating
 from framekb.api.base.asking import Asking
 from framekb.api.base.browsing import Browsing
 from framekb.api.base.checking import Checking
@@ -44,7 +45,7 @@ class BuildOptions(TypedDict, total=False):
 
 
 class KnowledgeBase(
-    Browsing, Asking, Querying, Exporting, Describing, Checking, Publishing, Curating
+    Browsing, Annotating, Asking, Querying, Exporting, Describing, Checking, Publishing, Curating
 ):
     """A folder of articles and the graph of what they say. It is made when first added to.
 

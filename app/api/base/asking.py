@@ -6,9 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, get_args
 
 from framekb.api.base.folder import Folder
-from framekb.api.inputs import PathLike, Text, as_articles
+from framekb.api.inputs import PathLike, Text
 from framekb.kb.store import Store, open_store
-from framekb.ontology.errors import FramekbError, Notice, require_choice
+from framekb.ontology.errors import FramekbError, require_choice
 from framekb.ontology.extraction import EntityType
 
 if TYPE_CHECKING:
@@ -90,17 +90,10 @@ class Asking(Folder):
 
     def novel_text(self, text: Text, *, lang: str = "") -> "Novelty":
         """What a string, a dict or an article would add. It is not stored."""
-        from framekb.api.previewing import preview
+        from framekb.api.previewing import one_text, preview
 
-        def report(notice: Notice) -> None:
-            if notice.skipped:
-                raise FramekbError(f"the text cannot be read: {notice.message}")
-            self._report(notice)
-
-        given = [own for own in as_articles([text], report) if own and own.text.strip()]
-        if not given:
-            raise FramekbError("the text is empty; give the words of a story")
-        [found] = preview(self.folder, given, lang, report)
+        article, report = one_text(text, self._report)
+        [found] = preview(self.folder, [article], lang, report)
         return found
 
     def novel_file(self, path: PathLike, *, lang: str = "") -> "Iterator[Novelty]":

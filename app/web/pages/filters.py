@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 from framekb.ontology.annotation import Span
 from framekb.queries.wording import natural_date
+from framekb.web.pages.marking import paragraphs
 
 KINDS = {
     "PER": "Person",
@@ -59,5 +60,15 @@ def stretches(text: str, spans: Mapping[str, Span], start: int = 0) -> Iterator[
 
 FILTERS: dict[str, Callable[..., object]] = {
     own.__name__: own
-    for own in (day, years, counted, kind, entity_url, article_url, web_address, stretches)
+    for own in (
+        day,
+        years,
+        counted,
+        kind,
+        entity_url,
+        article_url,
+        web_address,
+        stretches,
+        paragraphs,
+    )
 }
