@@ -1,15 +1,20 @@
 """Who is who: the entities of the stored articles. The work is done in identity/."""
 
+from collections.abc import Mapping
+
 from framekb.kb.identity.bare import settle
 from framekb.kb.identity.groups import regroup
 from framekb.kb.identity.ledger import Ledger
 from framekb.kb.store import Store
 
 
-def resolve(store: Store) -> None:
-    """Give an entity to every identity that a change could move. Call it inside a transaction."""
+def resolve(store: Store, claims: Mapping[int, str] | None = None) -> None:
+    """Give an entity to every identity that a change could move. Call it inside a transaction.
+
+    `claims` are the ids that some identities are to keep, or to have back.
+    """
     ledger = Ledger(store)
-    regroup(store, _changed(store, bare=False), ledger)
+    regroup(store, _changed(store, bare=False), ledger, claims or {})
     for key in _changed(store, bare=True):
         settle(store, key, ledger)
     ledger.redirect()

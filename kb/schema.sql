@@ -314,6 +314,21 @@ CREATE TABLE anchors (
 CREATE INDEX anchors_by_article ON anchors (article);
 CREATE INDEX anchors_lost ON anchors (entity) WHERE lost;
 
+-- The anchors of the decisions on entities that are not undone: identity/pins.py.
+CREATE TABLE pins (
+    decision INTEGER NOT NULL,
+    party INTEGER NOT NULL,    -- this and the next are places in the action's lists
+    anchor INTEGER NOT NULL,
+    article TEXT NOT NULL,
+    referent INTEGER,          -- where it was found when the article was last stored
+    PRIMARY KEY (decision, party, anchor)
+) WITHOUT ROWID;
+CREATE INDEX pins_by_article ON pins (article);
+
+-- The review queue as it was last seen, by ids alone, and what is fine in it: review/agenda.py.
+CREATE TABLE leads (id TEXT PRIMARY KEY, lead TEXT NOT NULL) WITHOUT ROWID;
+CREATE TABLE dismissals (decision INTEGER PRIMARY KEY, item TEXT NOT NULL);
+
 CREATE TABLE verdicts (
     assertion TEXT NOT NULL,
     decision INTEGER NOT NULL,

@@ -11,8 +11,11 @@ from framekb.api.base.checking import Checking
 from framekb.api.base.curating import Curating
 from framekb.api.base.describing import Describing
 from framekb.api.base.exporting import Exporting
+from framekb.api.base.identifying import Identifying
 from framekb.api.base.publishing import Publishing
 from framekb.api.base.querying import Querying
+from framekb.api.base.reviewing import Reviewing
+from framekb.api.base.surveying import Surveying
 from framekb.api.inputs import PathLike, Paths, Texts, as_articles, as_paths, in_language
 from framekb.kb import articles, listings
 from framekb.kb.facts import listing
@@ -45,7 +48,18 @@ class BuildOptions(TypedDict, total=False):
 
 
 class KnowledgeBase(
-    Browsing, Annotating, Asking, Querying, Exporting, Describing, Checking, Publishing, Curating
+    Identifying,
+    Reviewing,
+    Browsing,
+    Surveying,
+    Annotating,
+    Asking,
+    Querying,
+    Exporting,
+    Describing,
+    Checking,
+    Publishing,
+    Curating,
 ):
     """A folder of articles and the graph of what they say. It is made when first added to.
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Argument, Option
 
 from framekb.cli.terminal import harmless
 
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 By = Annotated[
     str, Option(metavar="NAME", envvar="FRAMEKB_EDITOR", help="Who decides. [default: your login]")
 ]
+Entity = Annotated[str, Argument(help="An entity, by its name or by any id that it ever had.")]
 Why = Annotated[str, Option(metavar="TEXT", help="The reason, for the record.")]
 
 

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 
 from framekb.kb import articles
-from framekb.kb.checking.wording import said
 from framekb.kb.facts.listing import Claim, Fact, by_id
 from framekb.kb.facts.records import Named
 from framekb.kb.facts.relations import relations_of
+from framekb.kb.saying.sentences import statement
+from framekb.kb.saying.tense import is_of_the_dead
 from framekb.kb.store import Store
 from framekb.ontology.annotation import Span
 from framekb.ontology.digest import digest
@@ -58,7 +59,7 @@ class Finding(Struct, frozen=True, kw_only=True):
 
 def finding(store: Store, kind: str, severity: Severity, rule: str, ids: Iterable[str]) -> Finding:
     """`ids` are of facts, claims and entities, in the order to show them. Others are ignored."""
-    sides = [side for own in dict.fromkeys(ids) if (side := _side(store, own))]
+    sides = [side for own in dict.fromkeys(ids) if (side := side_of(store, own))]
     named = {party for side in sides if not side.entity for party in side.parties}
     sides = [side for side in sides if side.id not in named]
     told = "; ".join(side.says for side in sides)
@@ -71,9 +72,9 @@ def finding(store: Store, kind: str, severity: Severity, rule: str, ids: Iterabl
     )
 
 
-def _side(store: Store, id_: str) -> Side | None:
+def side_of(store: Store, id_: str) -> Side | None:
     if found := by_id(store, id_):
-        says = said(found, relations_of(store)[found.relation])
+        says = statement(found, relations_of(store), past=is_of_the_dead(store, found))
         if isinstance(found, Fact):
             return Side(id=id_, says=says, fact=found)
         return Side(id=id_, says=says, claim=found)
@@ -85,12 +86,24 @@ def _side(store: Store, id_: str) -> Side | None:
 
 def _mentions(store: Store, entity: str) -> Iterator[Mentioned]:
     rows = store.db.execute(
-        "SELECT a.id, min(m.start), m.end FROM identities i JOIN referents r ON r.identity = i.key"
-        " JOIN mentions m ON m.article = r.article AND m.referent = r.number"
-        " JOIN articles a ON a.key = r.article WHERE i.entity = ? GROUP BY a.id LIMIT ?",
+        "SELECT DISTINCT a.id FROM identities i CROSS JOIN referents r ON r.identity = i.key"
+        " CROSS JOIN articles a ON a.key = r.article WHERE i.entity = ? LIMIT ?",
         [entity, SHOWN_MENTIONS],
     )
-    for article_id, start, end in rows.fetchall():
+    for (article_id,) in rows.fetchall():
+        yield from mentioned_in(store, entity, article_id)
+
+
+def mentioned_in(store: Store, entity: str, article_id: str) -> Iterator[Mentioned]:
+    """The first sentence of an article that names it, if there is one."""
+    rows = store.db.execute(
+        "SELECT m.start, m.end FROM articles a CROSS JOIN mentions m ON m.article = a.key"
+        " CROSS JOIN referents r ON r.article = a.key AND r.number = m.referent"
+        " CROSS JOIN identities i ON i.key = r.identity WHERE a.id = ? AND i.entity = ?"
+        " ORDER BY m.kind != 'name', m.start LIMIT 1",
+        [article_id, entity],
+    )
+    for start, end in rows.fetchall():
         stored = articles.get(store, article_id)
         for sentence in stored[0].sentences if stored else ():
             if sentence.start <= start < sentence.start + len(sentence.text):

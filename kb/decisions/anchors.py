@@ -1,12 +1,10 @@
 """Tying a decision to the text, and finding whom that text stands for now."""
 
 from framekb.kb import articles
+from framekb.kb.decisions.passages import anchors_in, locate
 from framekb.kb.decisions.records import Anchor
 from framekb.kb.entities import entities_of
 from framekb.kb.store import Store
-from framekb.ontology.annotation import Span
-from framekb.ontology.digest import digest
-from framekb.ontology.extraction import Mention
 
 
 class Text:
@@ -14,38 +12,14 @@ class Text:
 
     def __init__(self, store: Store, article_id: str) -> None:
         stored = articles.as_extracted(store, article_id)
-        self._id, self._entities = article_id, entities_of(store, article_id)
-        self._sentences = stored[0].sentences if stored else ()
-        self._mentions = sorted(stored[1].mentions if stored else (), key=_unnamed)
+        self._anchors = anchors_in(*stored, entities_of(store, article_id)) if stored else []
 
     def anchor(self, entity: str) -> Anchor:
         """The first naming of an entity that the article mentions."""
-        return self._anchor(next(m for m in self._mentions if self._entities[m.referent] == entity))
+        return next(own for own in self._anchors if own.entity == entity)
 
     def locate(self, anchor: Anchor) -> str | None:
-        """By its place in its sentence or, if that was rewritten, by its words alone."""
-        now = [self._anchor(mention) for mention in self._mentions]
-        in_place = [own for own in now if own.sentence == anchor.sentence]
-        best = max(in_place, key=lambda own: _likeness(own.span, anchor.span), default=None)
-        if best and _likeness(best.span, anchor.span) > 0:
-            return best.entity
-        bearers = {own.entity for own in now if own.words == anchor.words}
-        return bearers.pop() if len(bearers) == 1 else None
-
-    def _anchor(self, mention: Mention) -> Anchor:
-        sentence, entity = self._sentences[mention.sentence], self._entities[mention.referent]
-        words = sentence.at(mention.span)
-        return Anchor(self._id, digest(sentence.text), mention.span, words, entity)
-
-
-def _unnamed(mention: Mention) -> bool:
-    return mention.kind != "name"
-
-
-def _likeness(one: Span, other: Span) -> float:
-    """What two spans share, as a part of what they cover."""
-    shared = min(one[1], other[1]) - max(one[0], other[0])
-    return shared / max(max(one[1], other[1]) - min(one[0], other[0]), 1)
+        return locate(anchor, self._anchors)
 
 
 def bind(store: Store, decision: int, anchors: list[Anchor]) -> list[str]:

@@ -1,7 +1,16 @@
 """Making and undoing decisions. Call these inside a transaction; a running build need not stop."""
 
-from framekb.kb.decisions import log, retraction, verdicts
-from framekb.kb.decisions.records import Action, Decision, Retract, Signature, Undo, Verdict
+from framekb.kb.decisions import identifying, log, retraction, verdicts
+from framekb.kb.decisions.records import (
+    Action,
+    Decision,
+    Dismiss,
+    OnEntities,
+    Retract,
+    Signature,
+    Undo,
+    Verdict,
+)
 from framekb.kb.deriving import derive
 from framekb.kb.store import Store
 from framekb.ontology.errors import FramekbError
@@ -12,6 +21,10 @@ def decide(store: Store, action: Action, summary: str, signature: Signature) -> 
     match action:
         case Verdict():
             verdicts.enforce(store, decision, action)
+        case OnEntities():
+            identifying.enforce(store, decision, action)
+        case Dismiss():
+            store.db.execute("INSERT INTO dismissals VALUES (?, ?)", [decision, action.item])
         case Retract():
             retraction.take_out(store, decision, action)
         case Undo():
@@ -28,6 +41,10 @@ def _undo(store: Store, decision: int, undoing: int) -> None:
     match log.action_of(store, decision):
         case Verdict():
             verdicts.lift(store, decision)
+        case OnEntities() as action:
+            identifying.lift(store, decision, action)
+        case Dismiss():
+            store.db.execute("DELETE FROM dismissals WHERE decision = ?", [decision])
         case Retract():
             retraction.put_back(store, decision)
         case Undo():

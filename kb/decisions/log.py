@@ -14,9 +14,14 @@ _UNMATCHED = (
     " OR EXISTS (SELECT 1 FROM rulings WHERE assertion = v.assertion))"
     " FROM verdicts v WHERE v.decision = d.id"
 )
+_UNPINNED = (
+    "SELECT 1 FROM pins p LEFT JOIN articles a ON a.id = p.article WHERE p.decision = d.id"
+    " GROUP BY p.party HAVING NOT count(a.key + p.referent)"
+)
 _LISTED = (
     "SELECT id, json_extract(action, '$.kind'), summary, who, why, made, CASE"
-    f" WHEN undone_by THEN 'undone' WHEN ({_UNMATCHED}) THEN 'unmatched' ELSE 'in force' END"
+    f" WHEN undone_by THEN 'undone' WHEN EXISTS ({_UNPINNED}) THEN 'unmatched'"
+    f" WHEN ({_UNMATCHED}) THEN 'unmatched' ELSE 'in force' END"
     " AS state FROM decisions d"
 )
 _LARGEST_ID = 2**63 - 1

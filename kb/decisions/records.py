@@ -52,11 +52,58 @@ class Retract(_Action, frozen=True):
     articles: tuple[str, ...]
 
 
+class Party(Struct, frozen=True, omit_defaults=True):
+    """An entity, or a part of one, by some of its mentions."""
+
+    entity: str
+    """Its id when the decision was made."""
+    anchors: tuple[Anchor, ...]
+    signs: tuple[str, ...] = ()
+    """Digests of the names, dates and ties that the other party did not show."""
+    absorbed: tuple[str, ...] = ()
+    """The ids that led to it."""
+
+
+class OnEntities(_Action, frozen=True):
+    """What holds for as long as each party has an anchor left."""
+
+    parties: tuple[Party, ...]
+
+
+class Merge(OnEntities, frozen=True):
+    pass
+
+
+class Split(OnEntities, frozen=True):
+    """The first party is taken off the second."""
+
+    by_name: bool
+
+
+class KeepApart(OnEntities, frozen=True, tag="keep_apart"):
+    pass
+
+
+class Rename(OnEntities, frozen=True):
+    name: str
+
+
+class SetLink(OnEntities, frozen=True, tag="set_link"):
+    link: str | None
+
+
+class Dismiss(_Action, frozen=True):
+    """An item of the review queue is fine as it is."""
+
+    item: str
+
+
 class Undo(_Action, frozen=True):
     decision: int
 
 
-Action = Approve | Reject | Retract | Undo
+EntityAction = Merge | Split | KeepApart | Rename | SetLink
+Action = EntityAction | Dismiss | Approve | Reject | Retract | Undo
 State = Literal["in force", "unmatched", "undone"]
 """An `unmatched` decision finds no text to apply to. It applies again if that comes back."""
 

@@ -8,7 +8,9 @@ from msgspec import json, msgpack
 from framekb.kb.identity.ledger import Ledger
 from framekb.kb.identity.partition import Member
 from framekb.kb.identity.records import Identity, Traits, conflicts
+from framekb.kb.identity.replay import Group
 from framekb.kb.store import Store
+from framekb.ontology.digest import digest
 
 SURNAME, FIRST_NAME = 1.0, 2.0
 """The support needed. An organisation or a person in the same sentence gives 1."""
@@ -21,11 +23,14 @@ def settle(store: Store, key: int, ledger: Ledger) -> None:
         "SELECT digest, identity, uses, entity, formerly FROM identities WHERE key = ?", [key]
     ).fetchone()
     identity, own = msgpack.decode(packed, type=Identity), f"e-{content}"
+    # A decision can have passed its id on to a group that it has since left.
+    while store.row("SELECT 1 FROM entities WHERE id = ? AND mentioned AND NOT bare", own):
+        own = f"e-{digest(own)}"
     entity = (_supported(store, key, identity) or own) if uses else None
     if entity == own:
-        ledger.describe(own, [Member(content, identity, uses)], bare=True)
-    elif had == own:
-        ledger.vacate(own)
+        ledger.describe(own, Group([Member(content, identity, uses)]), bare=True)
+    if had and had != entity:
+        ledger.vacate(had, bare=True)
     if entity:
         ledger.assign(key, had, formerly, entity)
 

@@ -2,12 +2,15 @@
 
 import json
 from collections import Counter
+from functools import partial
 
 from framekb.kb.identity.bare import best_supported
 from framekb.kb.identity.groups import reach
-from framekb.kb.identity.partition import Member, partition
+from framekb.kb.identity.partition import Member
+from framekb.kb.identity.pins import action_of
 from framekb.kb.identity.records import Identity, identity_of
 from framekb.kb.identity.register import company_of, most_named
+from framekb.kb.identity.replay import arrange
 from framekb.kb.linking.linker import link_all
 from framekb.kb.sightings import sightings
 from framekb.kb.store import Store
@@ -55,7 +58,8 @@ def _grouped(store: Store, identity: Identity) -> str | None:
     rows = {row.member: row for row in reach(store, {key for (key,) in sharing})}
     own = Member(digest(identity), identity, 1)
     votes: Counter[str | None] = Counter()
-    for member in next(group for group in partition([*rows, own]) if own in group):
+    groups = arrange([*rows, own], partial(action_of, store))
+    for member in next(group.members for group in groups if own in group.members):
         if member != own:
             votes[rows[member].entity] += member.uses
     return votes.most_common(1)[0][0] if votes else None

@@ -5,6 +5,7 @@ from collections import Counter
 from msgspec import json
 
 from framekb.kb.identity.partition import Member
+from framekb.kb.identity.replay import Group
 from framekb.kb.search.index import index_names
 from framekb.kb.store import Store
 from framekb.ontology.extraction import EntityType
@@ -15,13 +16,14 @@ class Ledger:
         self._store, self._db = store, store.db
         self._moves: Counter[tuple[str, str]] = Counter()
 
-    def describe(self, entity: str, members: list[Member], bare: bool = False) -> None:
-        types: Counter[EntityType] = Counter()
-        for member in members:
+    def describe(self, entity: str, group: Group, bare: bool = False) -> None:
+        members, types = group.members, Counter[EntityType]()
+        for member in [own for own in members if not own.identity.bare_in] or members:
             types[member.identity.type] += member.uses
-        name, identities = _best_name(members), [member.identity for member in members]
+        name, identities = group.name or _best_name(members), [own.identity for own in members]
         aliases = {alias for own in identities for alias in (own.name, *own.aliases)} - {name}
-        links = sorted({link for own in identities for link in own.links})
+        if (links := group.links) is None:
+            links = sorted({link for own in identities for link in own.links})
         traits = sorted({trait for own in identities for trait in own.traits})
         wikidata = next((link[3:] for link in links if link.startswith("wd:")), None)
         type_ = max(sorted(types), key=lambda type_: (types[type_], type_ == "ORG"))
@@ -32,9 +34,10 @@ class Ledger:
             self._store.mark("entity", entity)
         index_names(self._store, entity, type_, [name, *sorted(aliases)], types.total())
 
-    def vacate(self, entity: str) -> None:
-        query = "UPDATE entities SET mentioned = 0 WHERE id = ? AND mentioned"
-        if self._db.execute(query, [entity]).rowcount:
+    def vacate(self, entity: str, bare: bool = False) -> None:
+        """A decision can move an id between a bare name and a group; each gives up only its own."""
+        query = "UPDATE entities SET mentioned = 0 WHERE id = ? AND mentioned AND bare = ?"
+        if self._db.execute(query, [entity, bare]).rowcount:
             self._store.mark("entity", entity)
 
     def assign(self, identity: int, had: str | None, formerly: str | None, entity: str) -> None:
@@ -78,6 +81,7 @@ def _best_name(members: list[Member]) -> str:
     for member in members:
         identity = member.identity
         uses[identity.name] += member.uses
-        if identity.keys and not (identity.type == "PER" and identity.keys[0][1:2] == " "):
+        has_initial = identity.keys and identity.type == "PER" and identity.keys[0][1:2] == " "
+        if identity.keys and not identity.bare_in and not has_initial:
             whole.add(identity.name)
     return max(uses, key=lambda n: (n in whole, not n.isupper(), uses[n], len(n), n))

@@ -1,12 +1,15 @@
 """An identity: a referent with what tells it from others, the same in every article that fits."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from framekb.kb.linking.links import Links
 from framekb.kb.linking.spellings import loose_key
 from framekb.kb.sightings import Sighting
+from framekb.ontology.digest import digest
 from framekb.ontology.extraction import EntityType
 from framekb.ontology.name_keys import name_key
 from framekb.ontology.names import name_words
@@ -19,6 +22,19 @@ UNLIKE = "not "
 """Opens the value of a link that the article speaks against."""
 TIES = 3
 """Few are kept, so that the identities of a much-named person stay few."""
+
+
+class Mark(Struct, frozen=True, array_like=True, order=True, gc=False):
+    """That a decision is anchored to a referent."""
+
+    decision: int
+    role: Literal["whole", "one", "taken", "other"]
+    """Where it parts two, `other` is the second. The first is `taken` if chosen by article."""
+    link: str = ""
+    """The link that it sets."""
+
+    def opposes(self, other: "Mark") -> bool:
+        return self.decision == other.decision and self.role != other.role
 
 
 class Identity(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -36,10 +52,37 @@ class Identity(Struct, frozen=True, omit_defaults=True, gc=False):
     """The article, if the name is too short to mean the same person outside it."""
     is_party: bool = False
     """For such a name, whether a statement takes it for a person's."""
+    marks: tuple[Mark, ...] = ()
+
+    @property
+    def is_loose(self) -> bool:
+        """Whether it is a bare name whose company decides who it is, since no editor has."""
+        return bool(self.bare_in) and not self.marks
+
+    @property
+    def is_taken(self) -> bool:
+        """Whether it was split off by its article, and so tells nothing of its name elsewhere."""
+        return any(mark.role == "taken" for mark in self.marks)
+
+    def unmarked(self) -> "Identity":
+        return replace(self, marks=()) if self.marks else self
+
+    def role_in(self, decision: int) -> str:
+        return next((mark.role for mark in self.marks if mark.decision == decision), "")
+
+    def signs(self) -> tuple[set[str], set[str], set[str]]:
+        """Digests of what may show which of two it is, the surest first."""
+        return (
+            {digest("trait", trait) for trait in self.traits if trait[0] != "gender"},
+            {digest("name", self.name)},
+            {digest("tie", tie) for tie in self.ties},
+        )
 
     def blocks(self) -> Iterator[str]:
         """Two identities are compared only if they share one of these."""
         yield from self.links
+        for mark in self.marks:
+            yield from filter(None, (f"#{mark.decision}", mark.link))
         if self.bare_in or (self.type == "PER" and not self.keys):
             return
         for key in (*self.keys, *self.claims):

@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 
 from msgspec import json, msgpack
+from msgspec.structs import replace
 
 from framekb.kb.facts.relations import relations_of
+from framekb.kb.identity.pins import pin
 from framekb.kb.identity.records import Identity, identity_of
 from framekb.kb.linking.linker import link_all
 from framekb.kb.roles import parts_in
@@ -37,15 +39,18 @@ def register(
     db, seen = store.db, sightings(article, extraction)
     named = most_named(seen)
     parts = parts_in(article, extraction, relations_of(store))
+    marks = pin(store, article, extraction)
     db.execute("DELETE FROM referents WHERE article = ?", [key])
     for number, links in enumerate(link_all(store.folder, article, seen)):
         own = seen[number]
         identity = identity_of(own, links, article.id, article.lang)
+        if number in marks:
+            identity = replace(identity, marks=tuple(sorted(marks[number])))
         row = _row(store, identity, _anchor(article, own))
         if entity := former.get(identity.name):
             db.execute("UPDATE identities SET formerly = ? WHERE key = ?", [entity, row])
-        handles = identity.handles()
-        company = company_of(own, named) if handles or identity.bare_in else {}
+        handles = set() if identity.is_taken else identity.handles()
+        company = company_of(own, named) if handles or identity.is_loose else {}
         pairs = [(word, other) for word in sorted(handles) for other in list(company)[:COMPANY]]
         lists = (pairs, sorted(parts.get(number, ())))
         db.execute(
@@ -57,7 +62,7 @@ def register(
                 *(json.encode(items).decode() if items else None for items in lists),
             ],
         )
-        if identity.bare_in:
+        if identity.is_loose:
             word = identity.keys[0].split()[-1]
             db.executemany(
                 "INSERT OR IGNORE INTO waiting VALUES (?, ?, ?, ?)",
@@ -74,7 +79,7 @@ def _row(store: Store, identity: Identity, anchor: str) -> int:
         " VALUES (?, ?, ?, ?, ?, ?) RETURNING key",
         [
             *(content, msgpack.encode(identity), identity.name),
-            *(identity.keys[0] if identity.handles() else None, bool(identity.bare_in), anchor),
+            *(identity.keys[0] if identity.handles() else None, identity.is_loose, anchor),
         ],
     ).fetchone()
     db.executemany("INSERT INTO blocks VALUES (?, ?)", [(b, key) for b in set(identity.blocks())])

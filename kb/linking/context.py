@@ -44,8 +44,8 @@ def verdict(own: Sighting, record: Record) -> bool | None:
     if told & (_stems(record.description) - _stems(record.name)):
         return True
     posts = (word for tie in own.ties if tie.type == "POST" for word in tie.name.lower().split())
-    ours = _fields([*own.callings, *posts])
-    theirs = _fields(re.findall(r"\w+", record.description.lower()))
+    ours = fields_of([*own.callings, *posts])
+    theirs = fields_of(re.findall(r"\w+", record.description.lower()))
     return bool(ours & theirs) if ours and theirs else None
 
 
@@ -54,7 +54,7 @@ def _stems(text: str) -> set[str]:
     return {fold(word)[:STEM] for word in words if len(word) > 3 or not word.isascii()}
 
 
-def _fields(words: Iterable[str]) -> set[str]:
+def fields_of(words: Iterable[str]) -> set[str]:
     return {field for word in words for field in _callings().get(word, ())}
 
 

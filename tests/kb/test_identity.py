@@ -3,39 +3,10 @@ import random
 
 import pytest
 
-from framekb.kb import articles
 from framekb.kb.entities import entities_of, resolve
 from framekb.kb.store import open_store
-from framekb.ontology.annotation import Article, Sentence
-from framekb.ontology.extraction import Extraction, Mention, Referent, Statement
-from framekb.ontology.name_keys import name_key
 
-
-def named(name, type_="PER", *, aliases=(), gender="", born="", employer=None):
-    return Referent(name, type_, name_key(name, type_, "en"), aliases, gender), born, employer
-
-
-def org(name, *aliases):
-    return named(name, "ORG", aliases=aliases)
-
-
-def put(store, article_id, cast):
-    """Stores a one-sentence article about `cast`, so that no rule of extraction is in the way."""
-    text = " ".join(referent.name for referent, _, _ in cast)
-    statements = [
-        Statement(0, relation, number, (0, 1), object_, (0, 1), 0.9)
-        for number, (_, born, employer) in enumerate(cast)
-        for relation, object_ in (("born_on", born), ("works_for", employer))
-        if object_
-    ]
-    extraction = Extraction(
-        tuple(referent for referent, _, _ in cast),
-        tuple(Mention(0, (n, n + 1), n) for n in range(len(cast))),
-        (),
-        tuple(statements),
-    )
-    article = Article(article_id, text, "en", sentences=(Sentence(text, "en"),))
-    articles.put(store, article, extraction, articles.Version("", "", ""))
+from .casts import CASES, QUILLON, named, put, state
 
 
 @pytest.fixture
@@ -53,71 +24,9 @@ def groups(store, *casts):
     return [list(dict.fromkeys(firsts)).index(entity) for entity in firsts]
 
 
-QUILLON, TESSERA = org("Quillon Foods"), org("Tessera Rail")
-CASES = {
-    "legal forms": ([org("Norvel Ltd"), org("Norvel Limited"), org("Norvel")], [0, 0, 0]),
-    "initials and middle names": (
-        [named("T. R. Askwold"), named("Tilda Rose Askwold"), named("Tilda Askwold")],
-        [0, 0, 0],
-    ),
-    "a short name that fits two": (
-        [named("Ivo P. Brandl"), named("Ivo K. Brandl"), named("Ivo Brandl")],
-        [0, 1, 2],
-    ),
-    "an acronym": ([org("NHB"), org("Northern Harbour Board", "NHB")], [0, 0]),
-    "an acronym of two": (
-        [org("NHB"), org("Northern Harbour Board", "NHB"), org("New Homes Bank", "NHB")],
-        [0, 1, 2],
-    ),
-    "a shared link": ([named(n, "LOC") for n in ("Praha", "Prague", "US", "미국")], [0, 0, 1, 1]),
-    "namesakes, and one who could be either": (
-        [named("Oto Lind", born=born) for born in ("1941", "1999", "1941-03-02", "")],
-        [0, 1, 0, 2],
-    ),
-    "a namesake told by his employer": (
-        [
-            [named("Oto Lind", born="1941", employer=1), QUILLON],
-            [named("Oto Lind", born="1999", employer=1), TESSERA],
-            [named("Oto Lind", employer=1), TESSERA],
-        ],
-        [0, 1, 1],
-    ),
-    "genders": ([named("Sasha Rook", gender=g) for g in ("feminine", "masculine")], [0, 1]),
-    "a person and a city": ([named("Santa Clara"), named("Santa Clara", "LOC")], [0, 1]),
-    "a mistaken type": ([org("Vantor Mills"), named("Vantor Mills", "LOC")], [0, 0]),
-    "bare surnames": ([[named("Smith"), QUILLON], [named("Smith"), QUILLON]], [0, 1]),
-    "a surname in the same company": (
-        [
-            [named("Askwold"), QUILLON],
-            [named("Tilda Askwold"), QUILLON],
-            [named("Askwold"), TESSERA],
-        ],
-        [0, 0, 1],
-    ),
-    "a surname in the same country": (
-        [[named(name), named("France", "LOC")] for name in ("Askwold", "Tilda Askwold")],
-        [0, 1],
-    ),
-    "each country's senate": (
-        [[org("Senate"), named(land, "LOC")] for land in ("France", "US")] + [org("U.S. Senate")],
-        [0, 1, 1],
-    ),
-}
-
-
 @pytest.mark.parametrize(("casts", "expected"), CASES.values(), ids=CASES)
 def test_who_is_who(store, casts, expected):
     assert groups(store, *casts) == expected
-
-
-def state(store, ids):
-    """All that is said of who is who, but for the entities' ids."""
-    members = {}
-    for article_id in ids:
-        for number, entity in enumerate(entities_of(store, article_id)):
-            members.setdefault(entity, set()).add((article_id, number))
-    rows = store.db.execute("SELECT id, name, type, aliases, links FROM entities WHERE mentioned")
-    return {(frozenset(members[entity]), *rest) for entity, *rest in rows}
 
 
 @pytest.mark.parametrize("seed", range(20))
