@@ -1,7 +1,7 @@
 """What one article adds to what is known."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, Literal, get_args
 
 from msgspec import Struct
@@ -13,6 +13,7 @@ from framekb.kb.facts.hindsight import Hindsight, Known, summed_up
 from framekb.kb.facts.listing import Claim, Fact
 from framekb.kb.facts.records import Assertion, Named, Stated
 from framekb.kb.facts.relations import relations_of
+from framekb.kb.saying.tense import is_of_the_dead
 from framekb.kb.search.index import Names, any_of, wholes_of
 from framekb.kb.search.lookup import by_id
 from framekb.kb.store import Store
@@ -62,6 +63,7 @@ def novelty(store: Store, article: Article, extraction: Extraction, *, is_stored
     stating = defaultdict(list)
     for stated in statements_of(store, article, extraction, ids, relations_of(store))[0]:
         stating[stated.assertion].append(stated)
+    comparison.note_deaths(stating)
     findings = {own: comparison.finding(own, stating[own]) for own in stating}
     told = (findings[own] for own in findings if not _goes_without_saying(own, findings))
     return Novelty(
@@ -78,6 +80,12 @@ class _Comparison:
     def __init__(self, store: Store, hindsight: Hindsight, referents: dict[str, Referent]) -> None:
         self._store, self._hindsight, self._referents = store, hindsight, referents
         self._relations = relations_of(store)
+        self._dead: set[Named] = set()
+
+    def note_deaths(self, assertions: Iterable[Assertion]) -> None:
+        """A story that is not stored may be the only one to tell of them."""
+        deaths = (own for own in assertions if own.relation in ("died_on", "died_in"))
+        self._dead = {self._named(own.subject) for own in deaths if not own.is_claim}
 
     def new_entities(self) -> Iterator[NewEntity]:
         for entity, referent in self._referents.items():
@@ -110,7 +118,9 @@ class _Comparison:
         if self._relations[found.relation].symmetric and found.object.name < found.subject.name:
             evidence = tuple(piece.reversed() for piece in found.evidence)
             found = replace(found, subject=found.object, object=found.subject, evidence=evidence)
-        return verbalise(found, self._relations)
+        dies_here = not self._dead.isdisjoint((found.subject, found.object))
+        past = dies_here or is_of_the_dead(self._store, found)
+        return verbalise(found, self._relations, past=past)
 
     def _known(self, subject: str, assertion: Assertion, marks: set[int]) -> list[Known]:
         """The assertions of its relation with the same ends, or any if there can be only one."""
@@ -147,7 +157,7 @@ class _Comparison:
             "object": None if own.is_dated else self._named(own.object),
             "at": self._named(own.at) if own.at else None,
         }
-        del shared["approved"]
+        del shared["approved"], shared["added"]
         evidence = [stated.evidence for stated in stating]
         if not own.is_claim:
             return summed_up(Fact(**shared), evidence, 1)

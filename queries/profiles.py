@@ -11,12 +11,12 @@ from framekb.kb.facts.around import Side, best_sourced, ranges_of
 from framekb.kb.facts.listing import Claim, Fact, in_brief
 from framekb.kb.facts.records import Named
 from framekb.kb.roles import FrameRoles, frames_of
+from framekb.kb.saying.wording import wording
 from framekb.kb.search.descriptions import article_count, description
 from framekb.kb.store import Store
 from framekb.ontology.errors import require_choice
 from framekb.queries.telling import tell
 from framekb.queries.verbalising import Said
-from framekb.queries.wording import wording
 
 OTHER, CLAIMS, CLAIMS_MADE = "Other", "Claims", "Claims made"
 _MARKS: dict[Side, str] = {"subject": "", "object": "^", "at": "@"}

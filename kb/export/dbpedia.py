@@ -8,12 +8,10 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import IO
 
-from msgspec.structs import replace
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, serialize
 
 from framekb.kb.checking.checker import check
 from framekb.kb.checking.findings import Finding
-from framekb.kb.checking.wording import said
 from framekb.kb.export.base import prefixes, rebased
 from framekb.kb.export.job import Job
 from framekb.kb.facts.listing import Fact
@@ -22,6 +20,7 @@ from framekb.kb.facts.relations import relations_of
 from framekb.kb.publishing.withheld import Withheld
 from framekb.kb.rdf import entities
 from framekb.kb.rdf.terms import Object, about, node, term
+from framekb.kb.saying.sentences import statement
 from framekb.ontology.errors import Notice
 from framekb.ontology.relations import Relation
 
@@ -83,7 +82,8 @@ class _Converter:
             elif is_over and fact.relation not in _CAREER:
                 left_out["that have ended, which DBpedia would show as current"] += 1
             elif reason := self._held.get(fact.id):
-                self._report(Notice(fact.id, f"held back: {said(fact, relation)}. {reason}"))
+                said = statement(fact, self._relations).removesuffix(".")
+                self._report(Notice(fact.id, f"held back: {said}. {reason}"))
             else:
                 for party in (fact.subject, fact.object, fact.at):
                     if party and party.id and party.id not in described:
@@ -92,7 +92,7 @@ class _Converter:
                 if not is_over:
                     yield from _binary(fact, name, relation.symmetric)
                 if fact.relation in _CAREER:
-                    yield from _station(fact, said(replace(fact, ended=is_over), relation))
+                    yield from _station(fact, statement(fact, self._relations, past=is_over))
         for why, number in sorted(left_out.items()):
             self._report(Notice("", f"facts left out {why}: {number:,}"))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from framekb.kb.saying.tense import is_old
 from framekb.kb.store import Store
 
 KINDS = {"PER": "person", "ORG": "organisation", "LOC": "place", "PRIZE": "prize", "POST": "post"}
@@ -26,6 +27,7 @@ _PHRASES = {
     "child_of": "child of {object}",
 }
 """The most telling first. Nothing harmful describes anyone."""
+_OFFICES = ("holds_post", "leads", "works_for")
 _MOST_PHRASES = 3
 _FEW_ARTICLES = 3
 """Among more, the company that a name keeps in one of them says little."""
@@ -44,7 +46,7 @@ def article_count(store: Store, entity: str) -> int:
     """Past a thousand, an article that has it under two names counts twice."""
     query = "SELECT coalesce(sum(uses), 0) FROM identities WHERE entity = ?"
     [uses] = store.db.execute(query, [entity]).fetchone()
-    if 1 < uses <= _COUNTED_EXACTLY:
+    if 0 < uses <= _COUNTED_EXACTLY:
         [uses] = store.db.execute(
             "SELECT count(DISTINCT r.article) FROM identities i"
             " JOIN referents r ON r.identity = i.key WHERE i.entity = ?",
@@ -57,18 +59,21 @@ def _phrases(store: Store, entity: str) -> Iterator[str]:
     used = set()
     for relation, phrase in _PHRASES.items():
         row = store.row(
-            "SELECT coalesce(o.name, a.object), p.name, a.ended FROM assertions a"
+            "SELECT coalesce(o.name, a.object), p.name, a.ended, a.last_reported"
+            " FROM assertions a"
             " LEFT JOIN entities o ON o.id = a.object LEFT JOIN entities p ON p.id = a.at"
             " WHERE a.subject = ? AND a.is_claim = 0 AND a.relation = ?"
             " ORDER BY a.sources DESC LIMIT 1",
             *(entity, relation),
         )
         if row and row[0] not in used:
-            object_, at, ended = row
+            object_, at, ended, reported = row
             used |= {object_, at}
             past = {"was": "former " * ended, "formerly": "formerly " * ended}
             template = phrase if at else phrase.removesuffix(" of {at}")
-            yield template.format(object=object_, at=at, **past)
+            is_stale = relation in _OFFICES and not ended and is_old(store, reported)
+            dated = f" (last reported {reported[:4]})" if is_stale else ""
+            yield template.format(object=object_, at=at, **past) + dated
 
 
 def _named_with(store: Store, entity: str) -> list[str]:

@@ -205,7 +205,7 @@ def test_a_draft_is_compared_while_a_build_runs_and_leaves_no_trace(copy):
         novelty = copy.novel_text({"text": draft, "date": "2022-06-01"})
     assert (copy.folder / DATABASE).read_bytes() == before
     assert found(novelty) >= {
-        ("ending", "Ada Moreno worked for Brindle Energy Ltd. until May 2022."),
+        ("ending", "Ada Moreno worked for Brindle Energy Ltd until May 2022."),
         ("confirmation", "Carla Winsett lives in France."),
     }
     assert {"contradiction", "new_claim"} <= {finding.kind for finding in novelty.findings}
@@ -265,3 +265,17 @@ def test_the_commands(desk, cli, tmp_path):
     assert "New facts\n  Eva Lindqvist works for" in run("novel", tmp_path / "draft.txt").stdout
     assert "neither a file nor the id" in run("novel", "nothing", status=2).stderr
     assert "could mean several" in run("profile", "Halloran", status=2).stderr
+
+
+def test_a_story_s_dead_are_spoken_of_in_the_past(desk):
+    story = "Oskar Lindqvist died on 8 January 2021. Oskar Lindqvist worked for Quillon Foods."
+    assert ("new_fact", "Oskar Lindqvist worked for Quillon Foods.") in found(
+        desk.novel_text(story)
+    )
+
+
+def test_a_description_dates_an_office_that_is_long_unreported(copy):
+    office = "person, chief executive of Tessoria Marine Ltd"
+    assert copy.search("Winsett")[0].description.startswith(f"{office},")
+    copy.add([{"id": "late", "date": "2024-01-01", "text": "Leo Brandt was born in Leeds."}])
+    assert copy.search("Winsett")[0].description.startswith(f"{office} (last reported 2021),")

@@ -2,8 +2,9 @@ import pytest
 
 from framekb.kb.facts.listing import Claim, Fact
 from framekb.kb.facts.records import Named
+from framekb.kb.saying.sentences import Part, parts_of
 from framekb.ontology.relations import built_in, with_own
-from framekb.queries.verbalising import Part, parts_of, sentence
+from framekb.queries.verbalising import sentence
 
 ADA = Named(id="e-1", name="Ada Moreno", type="PER")
 ACME = Named(id="e-2", name="Acme", type="ORG")

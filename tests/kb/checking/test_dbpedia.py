@@ -70,7 +70,7 @@ def test_a_date_is_given_no_finer_than_it_is_known(graph):
 
 
 def test_a_past_post_is_only_a_career_station(graph):
-    station = "Ada was mayor of Leeds from 1990 until 1994-06-30"
+    station = "Ada was mayor of Leeds from 1990 to 30 June 1994"
     assert ("Ada", "careerStation", station) in told(graph)
     assert ("Ada", "occupation", "mayor") not in told(graph)
     assert {(p, o) for s, p, o in told(graph) if s == station} == {

@@ -1,0 +1,1 @@
+"""Facts and claims in English."""
