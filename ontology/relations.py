@@ -1,7 +1,7 @@
 """The relations that facts are made of, as relations.toml and users' own files define them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
@@ -154,3 +154,9 @@ def with_own(text: str, source: str | Path = "relations") -> Relations:
 
 def _decode(text: str) -> dict[str, Relation]:
     return msgspec.toml.decode(text, type=dict[str, Relation])
+
+
+def with_seats(types: Iterable[EndType]) -> tuple[EndType, ...]:
+    """News lets a place stand for the body that sits there: one works for the White House."""
+    given = tuple(types)
+    return (*given, "LOC") if "ORG" in given and "LOC" not in given else given

@@ -6,7 +6,7 @@ from pyoxigraph import Literal, NamedNode, Quad
 
 from framekb.ontology.owl.terms import declared
 from framekb.ontology.owl.triples import Expression, about, axiom, combined, restriction, term
-from framekb.ontology.relations import Relation, Relations
+from framekb.ontology.relations import EndType, Relation, Relations, with_seats
 from framekb.ontology.vocabulary import END_CLASSES, Property, vocabulary
 
 
@@ -98,9 +98,8 @@ def _inverse(property_: NamedNode) -> Expression:
     return {"owl:inverseOf": property_}
 
 
-def _any_of(types: Collection[str]) -> Expression:
-    # News lets a place stand for the body that sits there: one works for the White House.
-    allowed = dict.fromkeys([*types, "LOC"] if "ORG" in types else types)
+def _any_of(types: Collection[EndType]) -> Expression:
+    allowed = dict.fromkeys(with_seats(types))
     return combined("owl:unionOf", [END_CLASSES[type_] for type_ in allowed])
 
 

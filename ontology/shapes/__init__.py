@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from importlib.resources import files
 from typing import Literal
 
-from framekb.ontology.relations import EndType, Relation, Relations
+from framekb.ontology.relations import EndType, Relation, Relations, with_seats
 from framekb.ontology.vocabulary import BASE, ENTITY_CLASSES, PREFIXES
 
 Severity = Literal["violation", "warning", "info"]
@@ -54,20 +54,30 @@ def _derived(name: str, relation: Relation) -> Iterator[str]:
     objects = relation.object
     if relation.symmetric:  # it is stored in the order of its ends' ids
         subjects = objects = tuple(dict.fromkeys(subjects + objects))
+    ends = {"subject": subjects, "object": objects}
+    loose = {end: with_seats(types) for end, types in ends.items()}
     # pySHACL takes long over each focus node, so the target leaves out those that must pass.
     yield f'''check:{name}-types a sh:NodeShape ;
     check:kind "wrong_type" ;
     sh:target [ a sh:SPARQLTarget ; sh:prefixes check: ; sh:select """
         SELECT ?this {{
             ?this kb:relation kb:{name} ; kb:subject/a ?one ; kb:object/a ?other .
-            FILTER (?one NOT IN ({_classes(subjects, ", ")})
-                || ?other NOT IN ({_classes(objects, ", ")}))
+            FILTER (?one NOT IN ({_classes(loose["subject"], ", ")})
+                || ?other NOT IN ({_classes(loose["object"], ", ")}))
         }}""" ] ;
     {_typed(name, "subject", subjects)} ;
     {_typed(name, "object", objects)} .
 '''
+    for end in (end for end in ends if loose[end] != ends[end]):
+        yield f'''check:{name}-{end}-place a sh:NodeShape ;
+    check:kind "place_for_organisation" ;
+    sh:target [ a sh:SPARQLTarget ; sh:prefixes check: ; sh:select """
+        SELECT ?this {{ ?this kb:relation kb:{name} ; kb:{end}/a {ENTITY_CLASSES["LOC"]} }}""" ] ;
+    sh:property [ sh:path (kb:{end} rdf:type) ; sh:in ({_classes(ends[end], " ")}) ;
+        sh:severity sh:Warning ; sh:message "A place stands where an organisation should" ] .
+'''
     if relation.single:
-        ends = "kb:subject|kb:object" if relation.symmetric else "kb:subject"
+        path = "kb:subject|kb:object" if relation.symmetric else "kb:subject"
         pattern = _TWO_DATES if "DATE" in objects else _TWO_ENTITIES
         yield f'''check:{name}-single a sh:NodeShape ;
     check:kind "two_values" ;
@@ -77,15 +87,16 @@ def _derived(name: str, relation: Relation) -> Iterator[str]:
         sh:select "SELECT ?this {{ ?this kb:relation kb:{name} }}" ] ;
     sh:sparql [ sh:prefixes check: ; sh:select """
         SELECT $this ?value {{
-            {pattern.format(name=name, ends=ends)}
+            {pattern.format(name=name, ends=path)}
         }}""" ] .
 '''
 
 
 def _typed(name: str, end: str, types: tuple[EndType, ...]) -> str:
     allowed = " or ".join(TYPE_NAMES[type_] for type_ in types)
+    classes = _classes(with_seats(types), " ")
     return (
-        f"sh:property [ sh:path (kb:{end} rdf:type) ; sh:in ({_classes(types, ' ')}) ;\n"
+        f"sh:property [ sh:path (kb:{end} rdf:type) ; sh:in ({classes}) ;\n"
         f'        sh:message "The {end} of {name} must be {allowed}" ]'
     )
 

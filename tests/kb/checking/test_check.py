@@ -51,7 +51,7 @@ CASES = {
     "@Acme owns @Bolt ended | @Bolt owns @Acme": None,
     "Ada born_in #Leeds | Ada born_in #Bristol; Ada born_in #England": ("two_places", 2),
     "Ada born_in #Brooklyn; Ada born_in #New_York; Ada died_in #Chicago": None,
-    "Ada works_for #Tarnwick": ("wrong_type", 1),
+    "Ada works_for #Tarnwick": ("place_for_organisation", 1),
     "Ada coached_by Leo": ("wrong_type", 1),
     "@Acme coached_by Ada | @Acme coached_by Leo": ("two_values", 2),
     "@Acme coached_by Ada ended | @Acme coached_by Leo": None,
@@ -182,11 +182,15 @@ def test_a_users_shapes_add_to_switch_off_and_replace_the_built_in_ones(kb, tell
     [found] = kb.check(shapes=shapes_file(tmp_path, own))
     assert found.kind == "one_leader"
     assert sorted(side.says for side in found.sides) == [
-        "Ada Quill leads Acme Quill",
+        "Ada Quill led Acme Quill",
         "Leo Quill leads Acme Quill",
     ]
     edited = kb.shapes().replace("> 123", "> 200")
     assert kb.check(shapes=shapes_file(tmp_path, edited)) == []
+
+
+def test_a_place_may_stand_for_an_organisation(findings):
+    assert {f.severity for f in findings if f.kind == "place_for_organisation"} == {"warning"}
 
 
 def test_the_manuals_shapes_run(root, kb, tell, tmp_path):
