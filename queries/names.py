@@ -5,11 +5,12 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from framekb.kb.facts.relations import relations_of
 from framekb.kb.store import open_store
 from framekb.ontology.errors import FramekbError, require_choice
+from framekb.ontology.iris import iri_part
 from framekb.ontology.vocabulary import BASE, ENTITY_CLASSES
 from framekb.queries.answers import plain, tabulate
 from framekb.queries.parameters import string
@@ -76,7 +77,7 @@ class GraphNames:
         return sorted(_local(iri) for [iri] in self._rows("SELECT ?r { ?r a kb:Relation }"))
 
     def _iri(self, prefix: str, name: str) -> str:
-        return f"{self._base}{prefix}/{quote(name, safe='')}"
+        return f"{self._base}{prefix}/{iri_part(name)}"
 
     def _bare(self, name_or_id: str) -> str:
         """An id as answers show it, prefixed or whole, is as good as the id itself."""

@@ -76,11 +76,26 @@ def draw_frame(
 class Document:
     """The options that shape an ontology, checked before anything is written."""
 
-    def __init__(self, frames: Frames, release: PathLike | None, base: str, report: Report) -> None:
+    def __init__(
+        self,
+        frames: Frames,
+        release: PathLike | None,
+        base: str,
+        report: Report,
+        *,
+        with_graph: bool = False,
+    ) -> None:
         self._inventory, self._base, self._report = inventory.framenet(), checked_base(base), report
         given = [frames] if isinstance(frames, str) else list(frames)
         self._sets = {"all", "news"}.intersection(given)
-        self._named = [self._inventory.frame(n).name for n in given if n not in self._sets]
+        self._named: list[str] = []
+        for name in (name for name in given if name not in self._sets):
+            try:
+                self._named.append(self._inventory.frame(name).name)
+            except FramekbError:
+                if not with_graph or self._sets:
+                    raise
+                self._named.append(name)  # The slice refuses it, unless it is the user's own.
         if release is not None:
             self._define(Path(release))
 
@@ -114,7 +129,7 @@ class Document:
                 serialize(triples, stream, RdfFormat.JSON_LD)
 
     def _triples(self, relations: Relations, graph: Iterable[Quad]) -> Iterator[Quad]:
-        frames = set(self._named)
+        frames = self._inventory.frames.keys() & self._named
         if "all" in self._sets:
             frames.update(self._inventory.frames)
         if "news" in self._sets:

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import IO
+from xml.parsers import expat
 
 from pyoxigraph import Literal, NamedNode, Quad, RdfFormat, serialize
 
@@ -15,7 +16,7 @@ from framekb.kb.export.mending import mended
 from framekb.kb.rdf.terms import term
 from framekb.ontology.errors import Notice, Report
 
-_XML_NAME = re.compile(r"[^\W\d][\w.-]*$")
+_XML_NAME = re.compile(r"[^\W\d](?:[\w.-]|[^\x00-\x7f])*$")
 
 
 def write_rdfxml(job: Job, output: IO[bytes]) -> None:
@@ -51,4 +52,11 @@ def _fit(quads: Iterable[Quad], report: Report) -> Iterator[Quad]:
 
 
 def _has_name(element: NamedNode) -> bool:
-    return _XML_NAME.search(element.value) is not None
+    """XML's parsers know only the letters of Unicode 2, and one other spoils the whole file."""
+    if not (name := _XML_NAME.search(element.value)):
+        return False
+    try:
+        expat.ParserCreate().Parse(f"<{name[0]}/>", True)
+    except expat.ExpatError:
+        return False
+    return True

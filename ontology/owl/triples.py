@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from functools import cache
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 from pyoxigraph import BlankNode, Literal, NamedNode, Quad
 
 from framekb.ontology.digest import digest
+from framekb.ontology.iris import iri_part
 from framekb.ontology.vocabulary import ONTOLOGY_PREFIXES
 
 Object = NamedNode | Literal | str | int | None
@@ -18,7 +19,7 @@ Expression = str | NamedNode | Literal | list["Expression"] | dict[str, "Express
 def term(name: str) -> NamedNode:
     """The IRI of a prefixed name such as `role:Employer`, whatever characters follow the colon."""
     prefix, _, local = name.partition(":")
-    return NamedNode(ONTOLOGY_PREFIXES[prefix] + quote(local, safe=""))
+    return NamedNode(ONTOLOGY_PREFIXES[prefix] + iri_part(local))
 
 
 def local_name(value: object, prefix: str) -> str:

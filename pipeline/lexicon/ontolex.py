@@ -6,7 +6,7 @@ a syntactic frame. What the model has no term for, such as counts, is said in `l
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from urllib.parse import quote, unquote
+from urllib.parse import unquote
 
 import msgspec
 from rdflib import RDF, Graph, Literal, Namespace, URIRef
@@ -14,6 +14,7 @@ from rdflib.term import Node
 
 from framekb.ontology.digest import digest
 from framekb.ontology.errors import FramekbError
+from framekb.ontology.iris import iri_part
 from framekb.ontology.vocabulary import BASE, PREFIXES
 from framekb.pipeline.formats.source import Source
 from framekb.pipeline.lexicon.units import Unit
@@ -102,7 +103,7 @@ def _add_sense(graph: Graph, entry: URIRef, unit: Unit) -> None:
 
 
 def _iri(prefix: str, name: str) -> URIRef:
-    return URIRef(PREFIXES[prefix] + quote(name, safe=""))
+    return URIRef(PREFIXES[prefix] + iri_part(name))
 
 
 def _say(graph: Graph, subject: URIRef, *properties: Property) -> None:

@@ -112,6 +112,24 @@ def test_what_xml_cannot_hold_is_reported(kb, hiring, notices, tmp_path):
     assert "Bell\ufffd Ltd" in (tmp_path / "all.graphml").read_text("utf-8")
 
 
+def test_a_name_in_any_script_is_in_rdfxml_and_the_ontology(kb, hiring, notices, tmp_path):
+    kb.add([hiring("a", "Norvel Ltd", "Oto Vale", "고용", "피고용인")])
+    kb.export(tmp_path / "all.rdf")
+    assert read(tmp_path / "all.rdf") == set(kb.graph())
+    assert kb.query("ASK { [] a frame:고용 ; role:피고용인 [] }")
+    assert "피고용인" in {str(row.role) for row in kb.query("instances", "고용")}
+    kb.write_ontology(tmp_path / "own.rdf", "고용")
+    assert (None, RDF.type, FRAME["고용"]) in Graph().parse(tmp_path / "own.rdf")
+    assert notices == []
+
+
+def test_a_letter_that_xml_parsers_refuse_does_not_spoil_the_file(kb, hiring, notices, tmp_path):
+    kb.add([hiring("a", "Norvel Ltd", "Oto Vale", role="Părți")])
+    kb.export(tmp_path / "all.rdf")
+    assert {p for _, p, _ in set(kb.graph()) - read(tmp_path / "all.rdf")} == {ROLE["Părți"]}
+    assert [notice.where for notice in notices] == [f"<{ROLE['Părți']}>"]
+
+
 FILTERS = [
     {"entity": "Oto Vale"},
     {"entity": "holt", "since": "2022"},

@@ -30,7 +30,7 @@ class Describing(Folder):
         """As `framekb.load_ontology`, with what passes the filters and is of any named frames."""
         from framekb.api.ontology import Document
 
-        document = Document(frames, framenet, base, self._report)
+        document = Document(frames, framenet, base, self._report, with_graph=True)
         with self._slice(document, filters) as (relations, graph):
             return document.load(relations, graph)
 
@@ -47,7 +47,7 @@ class Describing(Folder):
         """Write the same to a binary stream, or to a path, whose suffix may give the format."""
         from framekb.api.ontology import Document
 
-        document = Document(frames, framenet, base, self._report)
+        document = Document(frames, framenet, base, self._report, with_graph=True)
         with self._slice(document, filters) as (relations, graph):
             document.write(output, format, relations, graph, outside=self.folder)
 
