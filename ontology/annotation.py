@@ -101,3 +101,5 @@ class Article(Struct, frozen=True, omit_defaults=True, gc=False):
     exemplar: bool = False
     """Whether the text is a dictionary's examples, which report nothing about the world."""
     sentences: tuple[Sentence, ...] = ()
+    names_only: bool = False
+    """Whether its sentences came marked with names alone, so that the parser finds the frames."""

@@ -169,7 +169,7 @@ def _with_given_annotation(parsed: Article, given: Article) -> Article:
     sentences = (
         replace(
             found,
-            frames=own.frames,
+            frames=found.frames if given.names_only else own.frames,
             names=own.names or tuple(replace(name, supplied=True) for name in found.names),
             original=own.original,
         )
@@ -185,7 +185,11 @@ def _as_given(article: Article, content: str) -> Article:
     if content in (digest(bare), digest(replace(bare, lang=""))):
         return bare
     sentences = (
-        replace(own, names=tuple(name for name in own.names if not name.supplied))
+        replace(
+            own,
+            frames=() if article.names_only else own.frames,
+            names=tuple(name for name in own.names if not name.supplied),
+        )
         for own in article.sentences
     )
     return replace(article, sentences=tuple(sentences))

@@ -22,7 +22,7 @@ _ONLY_IF_SET = ("original", "unann")
 class _Annotation(msgspec.Struct):
     """What a sentence's line has beyond an article's."""
 
-    frames: tuple[FrameInstance, ...]
+    frames: tuple[FrameInstance, ...] | None = None
     entities: tuple[Name, ...] = ()
     article: str | int | None = None
     doc: str | int | None = None
@@ -32,7 +32,7 @@ class _Annotation(msgspec.Struct):
     original: Original | None = None
 
     def sentence(self, line: Article) -> Sentence:
-        marked = (self.frames, self.entities, self.words, self.original)
+        marked = (self.frames or (), self.entities, self.words, self.original)
         return Sentence(line.text, line.lang, self.start or 0, *marked)
 
 
@@ -42,7 +42,7 @@ class _Line(msgspec.Struct):
 
 
 def read_jsonl(source: Source) -> Iterator[Article]:
-    """Lines with `frames` are sentences; neighbours with one `article` or `doc` are joined."""
+    """Annotated lines are sentences; neighbours with one `article` or `doc` are joined."""
     uses: Counter[str] = Counter()
     lines = (line for line in _lines(source, annotated=True) if line)
     for document, group in groupby(lines, lambda line: _document(line, source)):
@@ -88,7 +88,7 @@ def _without_unset(record: dict[str, object]) -> dict[str, object]:
 
 def _lines(source: Source, *, annotated: bool) -> Iterator[_Line | None]:
     """Each line that is not blank, or None in place of one that is broken."""
-    first = True
+    first, in_corpus = True, False
     for where, text in source.lines():
         if not text.strip():
             continue
@@ -101,7 +101,10 @@ def _lines(source: Source, *, annotated: bool) -> Iterator[_Line | None]:
         try:
             record = msgspec.json.decode(require_text(text), type=dict[str, Any])
             article = article_from(record, source.scope, where, source.report)
-            annotation = _annotation(by_field_name(record), article) if annotated else None
+            fields = by_field_name(record)
+            is_sentence = annotated and _is_marked(fields, in_corpus=in_corpus)
+            annotation = _annotation(fields, article) if is_sentence else None
+            in_corpus = is_sentence
             if annotated and not annotation and not article.text.strip():
                 raise FramekbError("the text is empty")
         except (FramekbError, msgspec.DecodeError, RecursionError) as error:
@@ -111,9 +114,15 @@ def _lines(source: Source, *, annotated: bool) -> Iterator[_Line | None]:
             yield _Line(article, annotation)
 
 
-def _annotation(record: dict[str, object], article: Article) -> _Annotation | None:
-    if record.get("frames") is None:
-        return None
+def _is_marked(record: dict[str, object], *, in_corpus: bool) -> bool:
+    """News feeds have `entities` of their own, so only those with spans make a line a sentence."""
+    names = record.get("entities")
+    if record.get("frames") is not None or (names == [] and in_corpus):
+        return True
+    return isinstance(names, list) and any(isinstance(n, dict) and "span" in n for n in names)
+
+
+def _annotation(record: dict[str, object], article: Article) -> _Annotation:
     annotation = msgspec.convert(record, _Annotation)
     if original := annotation.original:
         annotation.original = replace(original, lang=language_code(original.lang))
@@ -148,5 +157,6 @@ def _runs(lines: Iterator[_Line]) -> Iterator[list[_Line]]:
 def _joined(article_id: str, lines: list[_Line]) -> Article:
     marked = [(line.annotation, line.article) for line in lines if line.annotation]
     exemplar = any(annotation.exemplar for annotation, _ in marked)
-    article = replace(lines[0].article, id=article_id, exemplar=exemplar)
+    names_only = all(annotation.frames is None for annotation, _ in marked)
+    article = replace(lines[0].article, id=article_id, exemplar=exemplar, names_only=names_only)
     return joined(article, (annotation.sentence(line) for annotation, line in marked))

@@ -54,11 +54,12 @@ def test_reparsing_gives_what_a_new_build_does_and_keeps_a_corpus_s_own(kb, newe
         {"id": "named", "text": HIRED, "frames": [own], "entities": [name]},
         {"id": "unnamed", "text": HIRED, "frames": [own | {"origin": "predicted"}]},
         {"id": "frameless", "text": HIRED, "frames": []},
+        {"id": "names alone", "text": HIRED, "entities": [name]},
         *STORIES,
     ]
     (tmp_path / "in.jsonl").write_text("".join(json.dumps(line) + "\n" for line in lines))
     kb.build(tmp_path / "in.jsonl")
-    assert kb.build([], model=newer, reparse=True).parsed_again == 5
+    assert kb.build([], model=newer, reparse=True).parsed_again == 6
 
     fresh = framekb.KnowledgeBase(tmp_path / "fresh")
     fresh.build(tmp_path / "in.jsonl", model=newer)
@@ -66,6 +67,7 @@ def test_reparsing_gives_what_a_new_build_does_and_keeps_a_corpus_s_own(kb, newe
     assert list(map(kb.article, ids)) == list(map(fresh.article, ids))
     assert [frames(kb, id_) for id_ in ids[:4]] == [["Hiring"], ["Hiring"], [], ["Taking_on"]]
     assert [kb.article(id_).sentences[0].names[-1].type for id_ in ids[:2]] == ["PER", "LOC"]
+    assert [name.type for name in kb.article("names alone").sentences[0].names] == ["PER"]
 
 
 @pytest.mark.slow

@@ -131,3 +131,10 @@ def test_a_file_named_exemplars_holds_exemplars(read):
         False,
         True,
     ]
+
+
+def test_names_alone_make_a_sentence_but_a_feed_s_entities_do_not(read, notices):
+    given = [[], ["Oto"], {"hashtags": []}, [{"span": [0, 3], "type": "PER"}], []]
+    found = read(lines(*({"text": "Oto ran.", "entities": names} for names in given)))
+    assert [[len(s.names) for s in a.sentences] for a in found] == [[], [], [], [1], [0]]
+    assert notices == []
