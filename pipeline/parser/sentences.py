@@ -149,7 +149,8 @@ def _is_end(before: str, after: str, known: WordForms) -> bool:
         return False
     if before_number and word.lower() in known.before_numbers:
         return False
-    if word.lower() in known.firm_ends and after[:2].istitle() and after[:2].isalpha():
+    letters = after.lstrip(_QUOTES)[:2]
+    if word.lower() in known.firm_ends and letters.istitle() and letters.isalpha():
         opening = re.findall(r"\w+", after.lower())[:2]
         return opening[0] in known.openers or known.after_firms.isdisjoint(opening)
     is_initials = _INITIALS.fullmatch(word) and (len(word) > 1 or word.isupper())

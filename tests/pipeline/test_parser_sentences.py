@@ -16,6 +16,7 @@ def split(text, lang="en"):
     [
         ("en", "Mr. Li met Sen. J. K. Moreno.|She was No. 1 on Jan. 5.|He said no.|We left."),
         ("en", "The U.S. Senate met at 5 p.m. Eastern time.|It left the U.S.|The rest stayed."),
+        ("en", 'Li will not leave Bolt Ltd.|"Moreno lied," said Oduya.'),
         ("en", "Acme Corp. Chairman Li quit.|He joined Bolt Inc.|It makes 4.5 m of wire."),
         ("en", 'He said: "I went.|It was good.|Really."|"Why?" she asked.|(Nobody knew.)|Fine!'),
         ("en", "Žofie 🙂 waited... and left.|Yahoo! bought it."),
