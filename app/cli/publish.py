@@ -62,11 +62,12 @@ def publish(
         f" {count(done.entities, 'entity', 'entities')} and"
         f" {count(done.assertions, 'fact or claim', 'facts and claims')} in {harmless(done.target)}"
     )
-    if done.held_back or done.held_instances:
-        print(
-            f"Held back {count(len(done.held_back), 'fact')} with one source"
-            f" and {count(done.held_instances, 'frame instance')}"
-        )
+    held = (
+        done.held_back and f"{count(len(done.held_back), 'fact')} with one source",
+        done.held_instances and count(done.held_instances, "frame instance"),
+    )
+    if any(held):
+        print(f"Held back {' and '.join(part for part in held if part)}")
     for fact in done.held_back[:SHOWN]:
         print(f"  {fact}")
     if done.held_back:
