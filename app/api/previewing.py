@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from msgspec import Struct
+
 from framekb.api.inputs import Text, as_articles, in_language
 from framekb.api.models import remembered_parser
 from framekb.kb.facts.relations import relations_of
@@ -15,6 +17,12 @@ from framekb.pipeline.extraction import Extractor
 from framekb.pipeline.formats.records import language_code
 from framekb.queries.novelty import Novelty, novelty
 from framekb.queries.reading import Annotated, annotated
+
+
+class Preview(Struct, frozen=True):
+    annotated: Annotated
+    novelty: Novelty
+    """The facts and claims that it would give, beside what is known."""
 
 
 def preview(
@@ -33,6 +41,14 @@ def preview_annotation(folder: Path, article: Article, lang: str, report: Report
         with store.reading():
             entities = foresee(store, parsed, extraction)
             return annotated(store, parsed, extraction, entities, is_stored=False)
+
+
+def preview_whole(folder: Path, article: Article, lang: str, report: Report) -> Preview:
+    with open_store(folder) as store:
+        [read] = _read(store, [article], lang, "all", report)
+        with store.reading():
+            marked = annotated(store, *read, foresee(store, *read), is_stored=False)
+            return Preview(marked, novelty(store, *read, is_stored=False))
 
 
 def one_text(text: Text, report: Report) -> tuple[Article, Report]:

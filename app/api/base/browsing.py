@@ -1,11 +1,13 @@
-"""Frames, and how the articles use them."""
+"""Frames, and how the articles or a new text use them."""
 
 from typing import TYPE_CHECKING
 
 from framekb.api.base.asking import Asking
+from framekb.api.inputs import Text
 
 if TYPE_CHECKING:
     from framekb.api.frame_catalogue import Catalogue, FrameDescription, FrameList
+    from framekb.api.previewing import Preview
     from framekb.queries.frame_uses import FrameUse, FrameUses
 
 
@@ -38,6 +40,13 @@ class Browsing(Asking):
         catalogue, uses = self._frames(limit=limit, offset=offset)
         catalogue.require(name, uses)
         return uses.latest(name, claims=claims, word=word, limit=limit, offset=offset)
+
+    def preview(self, text: Text, *, lang: str = "") -> "Preview":
+        """What `annotated_text` and `novel_text` give, from one parse. Nothing is stored."""
+        from framekb.api.previewing import one_text, preview_whole
+
+        article, report = one_text(text, self._report)
+        return preview_whole(self.folder, article, lang, report)
 
     def _frames(self, **counts: int) -> "tuple[Catalogue, FrameUses]":
         from framekb.api.frame_catalogue import catalogue
