@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from framekb.ontology.annotation import Article as Article
     from framekb.ontology.errors import FramekbError as FramekbError
     from framekb.queries.library import library as library
+    from framekb.web.serving import serving as serving
 
 _HOMES = {
     "Article": "ontology.annotation",
@@ -57,6 +58,7 @@ _HOMES = {
     "project": "api.projection",
     "read_corpus": "api.conversion",
     "select": "api.selection",
+    "serving": "web.serving",
     "train_classical": "api.training",
     "train_recipe": "api.recipe",
     "translate": "api.translation",

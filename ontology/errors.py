@@ -10,6 +10,10 @@ class FramekbError(Exception):
     """A failure that the user can put right. The message names the cause and the remedy."""
 
 
+class NotFoundError(FramekbError):
+    """An id stands for nothing."""
+
+
 def require_choice(option: str, value: object, choices: Collection[str]) -> None:
     if value not in choices:
         raise FramekbError(f"{option} cannot be {value!r}; choose one of {', '.join(choices)}")

@@ -13,18 +13,27 @@ import sys
 import pyoxigraph as ox
 
 ANSWERED, TRIPLES, SYNTAX_ERROR, SERVICE, FAILED, TOO_LARGE = 0, 10, 11, 12, 13, 14
-MAX_ANSWER_BYTES = 2**30
+ROWS_CUT, TRIPLES_CUT, OUT_OF_MEMORY = 15, 16, 17
 
 _SERVICE = re.compile("(servic)(e)", re.IGNORECASE)
 
 
 class _LimitedOutput:
-    written = 0
+    """Ends the process when there is one line, or one byte, too many. A row is a line."""
+
+    def __init__(self, lines: int, size: int, status_if_cut: int) -> None:
+        self._lines, self._size, self._status_if_cut = lines, size, status_if_cut
 
     def write(self, data: bytes) -> int:
-        self.written += len(data)
-        if self.written > MAX_ANSWER_BYTES:
+        self._size -= len(data)
+        if self._size < 0:
             os._exit(TOO_LARGE)
+        *allowed, rest = data.split(b"\n", self._lines)
+        if len(allowed) == self._lines and rest:
+            sys.stdout.buffer.write(data[: -len(rest)])
+            self.flush()
+            os._exit(self._status_if_cut)
+        self._lines -= len(allowed)
         return sys.stdout.buffer.write(data)
 
     def flush(self) -> None:
@@ -53,19 +62,44 @@ def calls_service(sparql: str, prefixes: dict[str, str]) -> bool:
     return False
 
 
+def _limit_memory(size: int) -> None:
+    """Let the process take `size` more bytes. Only Linux holds a process to such a limit."""
+    if sys.platform == "linux":
+        import resource
+
+        # Opening the store starts threads, whose stacks count although they are never touched.
+        with open("/proc/self/statm") as statistics:  # noqa: PTH123
+            size += int(statistics.read().split()[5]) * resource.getpagesize()
+        hard = resource.getrlimit(resource.RLIMIT_DATA)[1]
+        size = size if hard == resource.RLIM_INFINITY else min(size, hard)
+        resource.setrlimit(resource.RLIMIT_DATA, (size, hard))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+
+
 def main() -> int:
     request = json.load(sys.stdin)
     # Should the parent be killed first, nobody else would stop a runaway query.
-    faulthandler.dump_traceback_later(request["timeout"] + 5, exit=True)
+    faulthandler.dump_traceback_later(request["seconds"] + 5, exit=True)
     sparql, prefixes = request["sparql"], request["prefixes"]
+    rows, size = request["rows"], request["answer_bytes"]
     try:
+        store = ox.Store.read_only(request["snapshot"])
+        _limit_memory(request["memory_bytes"])
         if calls_service(sparql, prefixes):
             return SERVICE
-        answer = ox.Store.read_only(request["snapshot"]).query(sparql, prefixes=prefixes)
+        dataset = {
+            part: [ox.NamedNode(iri) for iri in graphs]
+            for part, graphs in request["dataset"].items()
+        }
+        answer = store.query(sparql, prefixes=prefixes, **dataset)  # type: ignore[arg-type]
         if isinstance(answer, ox.QueryTriples):
-            answer.serialize(_LimitedOutput(), ox.RdfFormat.N_TRIPLES)  # type: ignore[arg-type]
+            output = _LimitedOutput(rows, size, TRIPLES_CUT)
+            answer.serialize(output, ox.RdfFormat.N_TRIPLES)  # type: ignore[arg-type]
             return TRIPLES
-        answer.serialize(_LimitedOutput(), ox.QueryResultsFormat.JSON)  # type: ignore[arg-type]
+        output = _LimitedOutput(rows + 1, size, ROWS_CUT)
+        answer.serialize(output, ox.QueryResultsFormat.TSV)  # type: ignore[arg-type]
+    except MemoryError:
+        return OUT_OF_MEMORY
     except (SyntaxError, OSError, RuntimeError, ValueError) as error:
         sys.stderr.buffer.write(str(error).encode(errors="replace"))
         return SYNTAX_ERROR if isinstance(error, SyntaxError) else FAILED

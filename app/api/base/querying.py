@@ -10,7 +10,7 @@ from framekb.api.inputs import PathLike
 from framekb.queries.library import find_query
 from framekb.queries.names import Run, StoreNames
 from framekb.queries.parameters import Names, Value
-from framekb.queries.runner import Answer, run_query
+from framekb.queries.runner import Answer, Limits, run_query
 from framekb.queries.template import NamedQuery
 
 if TYPE_CHECKING:
@@ -84,7 +84,7 @@ class Querying(Folder, Answering):
         return open_graph(self._snapshot())
 
     def _run(self, sparql: str, timeout: float) -> AbstractContextManager[Answer]:
-        return run_query(self._snapshot(), sparql, timeout)
+        return run_query(self._snapshot(), sparql, Limits(seconds=timeout))
 
     def _names(self, run: Run) -> Names:
         return StoreNames(run, self.folder)
