@@ -102,3 +102,12 @@ def has_died(store: Store, entity: str | None) -> bool:
         " WHERE subject = ? AND is_claim = 0 AND relation IN ('died_on', 'died_in')"
     )
     return store.row(query, entity) is not None
+
+
+def latest(store: Store, limit: int) -> list[int]:
+    """The rows of the facts that were reported last."""
+    query = (
+        "SELECT a.key FROM assertions a INDEXED BY assertions_by_report"
+        f" WHERE NOT (a.is_claim OR {_IMPLIED}) ORDER BY a.last_reported DESC, a.key DESC LIMIT ?"
+    )
+    return [key for (key,) in store.db.execute(query, [limit])]

@@ -45,4 +45,4 @@ def page(browser, console_errors):
     opened.on("console", lambda line: line.type == "error" and console_errors.append(line.text))
     yield opened
     context.close()
-    assert console_errors == []
+    assert not console_errors, console_errors

@@ -5,15 +5,11 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import pairwise
 from urllib.parse import quote
 
+from framekb.kb.saying.wording import natural_date
+from framekb.kb.search.descriptions import KINDS
 from framekb.ontology.annotation import Span
-from framekb.queries.wording import natural_date
+from framekb.ontology.vocabulary import PREFIXES
 from framekb.web.pages.marking import paragraphs
-
-KINDS = {
-    "PER": "Person",
-    "ORG": "Organisation",
-    "LOC": "Place",
-}
 
 
 def day(iso: str | None) -> str:
@@ -30,7 +26,11 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 
 def kind(entity_type: str) -> str:
-    return KINDS.get(entity_type, entity_type.capitalize())
+    return KINDS[entity_type].capitalize()
+
+
+def spaced(name: str) -> str:
+    return name.replace("_", " ")
 
 
 def entity_url(entity: str) -> str:
@@ -45,6 +45,12 @@ def article_url(article: str, sentence_start: int | None = None) -> str:
 def web_address(address: str | None) -> str:
     """The address if it is safe as a link, which `javascript:` and its like are not."""
     return address if address and re.fullmatch(r"(?i)https?://[^\s/]\S*", address) else ""
+
+
+def link_url(link: str) -> str:
+    """Where an entity's link, such as `wd:Q42`, leads on the web, if anywhere."""
+    prefix, _, local = link.partition(":")
+    return PREFIXES[prefix] + quote(local) if prefix in ("wd", "geonames") else web_address(link)
 
 
 def stretches(text: str, spans: Mapping[str, Span], start: int = 0) -> Iterator[tuple[str, str]]:
@@ -65,6 +71,8 @@ FILTERS: dict[str, Callable[..., object]] = {
         years,
         counted,
         kind,
+        spaced,
+        link_url,
         entity_url,
         article_url,
         web_address,

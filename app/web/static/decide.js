@@ -51,7 +51,7 @@ export async function decide(method, body, options = {}) {
   };
   if (reload) {
     keepForNextPage(news);
-    open(next?.(answer) ?? location.href);
+    open(next?.(answer) || location.href);
   } else {
     tell(news, onUndo);
   }

@@ -11,17 +11,25 @@ function element(tag, textContent) {
 
 function option(hit, id) {
   const item = Object.assign(document.createElement("li"), { id, role: "option", ariaSelected: "false" });
-  const alias = hit.matched === hit.name ? "" : ` · also called ${hit.matched}`;
+  const { name, matched = name, articles, description } = hit;
   item.append(
-    element("b", hit.name),
-    element("small", `${hit.articles.toLocaleString("en")} article${hit.articles === 1 ? "" : "s"}`),
-    element("small", hit.description + alias),
+    element("b", name),
+    element("small", articles ? `${articles.toLocaleString("en")} article${articles === 1 ? "" : "s"}` : ""),
+    element("small", matched === name ? description : `${description} · also called ${matched}`),
   );
   return item;
 }
 
-// `accepts` leaves hits out. With `enterPicks`, the first hit is ready to be taken by Enter.
-export function suggest(input, onPick, { accepts = () => true, enterPicks = false } = {}) {
+async function search(text, types, except, signal) {
+  if (types?.length === 0) return [];
+  const type = types?.length === 1 ? types[0] : null;
+  const hits = await get("/api/search", { text, type, limit: types ? 3 * SHOWN : SHOWN }, { signal });
+  return hits.filter((hit) => hit.id !== except && (types?.includes(hit.type) ?? true)).slice(0, SHOWN);
+}
+
+// `types()` are the types that may be offered, `except` is an id that may not, and `extras(text)`
+// are offered last. With `enterPicks`, the first hit is ready to be taken by Enter.
+export function suggest(input, onPick, { types, except, extras = () => [], enterPicks = false } = {}) {
   const list = input.nextElementSibling;
   let hits = [], active = -1, timer, asking;
 
@@ -40,7 +48,7 @@ export function suggest(input, onPick, { accepts = () => true, enterPicks = fals
     if (note) list.append(Object.assign(element("li", note), { className: "muted", role: "status" }));
     list.hidden = !list.children.length;
     input.ariaExpanded = String(!list.hidden);
-    activate(enterPicks && hits.length ? 0 : -1);
+    activate(enterPicks && hits[0]?.matched ? 0 : -1);
   }
 
   // An answer to what was typed before must neither be shown nor be taken.
@@ -61,8 +69,9 @@ export function suggest(input, onPick, { accepts = () => true, enterPicks = fals
     if (!text) return close();
     const { signal } = (asking = new AbortController());
     try {
-      const found = (await get("/api/search", { text, limit: SHOWN }, { signal })).filter(accepts);
-      if (!signal.aborted) show(found, found.length ? "" : "No entity has such a name.");
+      const found = [...(await search(text, types?.(), except, signal)), ...extras(text)];
+      const note = found.length || types?.().length === 0 ? "" : "No entity has such a name.";
+      if (!signal.aborted) show(found, note);
     } catch (error) {
       if (!signal.aborted) show([], error.message);
     }
