@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing, contextmanager
 from typing import Literal
 
+from framekb.kb.erasure.tombstones import SALT
 from framekb.kb.packing import pack, unpack
 from framekb.kb.store import Store
 from framekb.ontology.annotation import Article
@@ -60,8 +61,10 @@ def open_inbox(store: Store) -> Iterator[Inbox]:
     path = store.folder / "inbox.sqlite"
     for leftover in store.folder.glob(f"{path.name}*"):
         leftover.unlink()
+    # Erased names must not lie in the folder even for a while. A file with no name goes with us.
+    is_nameless = bool(store.setting(SALT))
     try:
-        with closing(sqlite3.connect(path)) as db:
+        with closing(sqlite3.connect("" if is_nameless else path)) as db:
             yield Inbox(db)
     finally:
         path.unlink(missing_ok=True)

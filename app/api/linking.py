@@ -7,6 +7,8 @@ from msgspec import Struct
 
 from framekb.kb import articles
 from framekb.kb.deriving import derive
+from framekb.kb.erasure.screening import screened_records
+from framekb.kb.erasure.tombstones import tombstones
 from framekb.kb.linking.index import AUTHORITY, WIKIDATA, open_index
 from framekb.kb.rdf.projector import project
 from framekb.kb.store import Store
@@ -39,7 +41,8 @@ def adopt_authority(store: Store, path: Path, report: Report) -> None:
     partial.unlink(missing_ok=True)
     try:
         with open_index(partial) as new:
-            if not new.add(read_authority(path, report), [origin]):
+            records = screened_records(tombstones(store), read_authority(path, report))
+            if not new.add(records, [origin]):
                 raise FramekbError(f"{path} has no record of a person, organisation or place")
         store.set(PENDING, "0")
         partial.replace(index)
@@ -67,7 +70,7 @@ def ask_wikidata(
             batch = names[start : start + NAMES_A_REQUEST]
             records = service.records(batch)
             store.set(PENDING, "0")
-            cache.add(records, batch)
+            cache.add(screened_records(tombstones(store), records), batch)
 
 
 def finish_relinking(store: Store, progress: Callable[[int, int], None]) -> None:

@@ -1,11 +1,11 @@
 """An authority's records on disk, found by name."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
-from msgspec import msgpack
+from msgspec import json, msgpack
 from msgspec.structs import replace
 
 from framekb.kb.linking.spellings import loose_key
@@ -63,6 +63,21 @@ class Index:
                 )
             db.executemany("INSERT OR IGNORE INTO origins VALUES (?)", [(o,) for o in origins])
         return count
+
+    def revise(
+        self, revised: Callable[[Record], Record | None], forget: Callable[[str], bool]
+    ) -> None:
+        """Change or drop records, forget origins, and leave no trace of either in the file."""
+        db = self._db
+        stored = (_decode(packed) for (packed,) in db.execute("SELECT record FROM records"))
+        changed = {old.id: new for old in stored if (new := revised(old)) != old}
+        origins = [row for row in db.execute("SELECT origin FROM origins") if forget(row[0])]
+        db.executemany("DELETE FROM origins WHERE origin = ?", origins)
+        for table in ("names", "records"):
+            query = f"DELETE FROM {table} WHERE id IN (SELECT value FROM json_each(?))"
+            db.execute(query, [json.encode(list(changed)).decode()])
+        self.add(filter(None, changed.values()), [])  # which commits all of it
+        db.execute("VACUUM")
 
     def _with_earlier(self, record: Record) -> Record:
         """An id that comes again adds its names to the first record."""

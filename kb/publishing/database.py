@@ -47,7 +47,7 @@ def publish_tables(
                 loader.merge(units, keys)
         connection.execute(tables.publication.delete())
         connection.execute(tables.publication.insert().values(**state, format=FORMAT))
-    if replace or loader.shrunk & {"articles", "sentences"}:
+    if replace or (last and since is None) or loader.shrunk & {"articles", "sentences"}:
         database.purge(tables.metadata.tables.keys())
     return Published(
         target=database.name,

@@ -17,12 +17,12 @@ from framekb.kb.store import Store
 BATCH, SMALL = 250_000, 20_000
 
 
-def project(store: Store) -> None:
+def project(store: Store, *, anew: bool = False) -> None:
     """Publish a snapshot with the store's changes. The caller must be the store's writer.
 
     The work is done on a copy (of hard links), so that stopping at any point loses only the copy.
     """
-    if not snapshots.is_behind(store):
+    if not (anew or snapshots.is_behind(store)):
         return
     previous = snapshots.published(store)
     folder = snapshots.folder(store)
@@ -30,6 +30,7 @@ def project(store: Store) -> None:
     # The previous snapshot stays until next time, for readers who have just been given its name.
     for stale in set(folder.iterdir()) - {previous}:
         shutil.rmtree(stale, ignore_errors=True)
+    previous = None if anew else previous
     path = folder / f"{snapshots.FORMAT}-{uuid.uuid4().hex[:12]}"
     if previous:
         Graph.read_only(str(previous)).backup(path)

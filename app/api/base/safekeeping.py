@@ -1,0 +1,46 @@
+"""Erasing a person, and backing up."""
+
+import getpass
+from pathlib import Path
+from typing import TYPE_CHECKING, Unpack
+
+from framekb.api.base.curating import Signed
+from framekb.api.base.folder import Folder
+from framekb.api.inputs import PathLike
+from framekb.kb.backup import Backup, back_up
+from framekb.kb.decisions.records import Signature
+from framekb.kb.store import open_store
+
+if TYPE_CHECKING:
+    from framekb.kb.erasure.erasing import Erasure, Preview
+
+
+class Safekeeping(Folder):
+    def erase_preview(self, person: str) -> "Preview":
+        """What `erase` would remove, and who bears the name and would stay. Nothing changes."""
+        from framekb.kb.erasure import erasing
+
+        with open_store(self.folder) as store:
+            return erasing.preview(store, person, _is_common)
+
+    def erase(self, person: str, **signed: Unpack[Signed]) -> "Erasure":
+        """Remove the person with this id or whole name from every file, and keep them out.
+
+        It cannot be undone, and backups and exports are untouched. If it is stopped, call it again.
+        """
+        from framekb.kb.erasure import erasing
+
+        signature = Signature(signed.get("by") or getpass.getuser(), signed.get("why", ""))
+        with open_store(self.folder) as store:
+            return erasing.erase(store, person, signature, _is_common)
+
+    def backup(self, path: PathLike) -> Backup:
+        """Copy the knowledge base, as it is at one moment, to a new or empty folder."""
+        with open_store(self.folder) as store:
+            return back_up(store, Path(path))
+
+
+def _is_common(word: str, lang: str) -> bool:
+    from framekb.pipeline.extraction.naming.dictionary import listed_lemma
+
+    return listed_lemma(word, lang).islower()
