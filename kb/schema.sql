@@ -86,7 +86,7 @@ CREATE TABLE entities (
     id TEXT PRIMARY KEY,
     name TEXT NOT NULL,
     type TEXT NOT NULL,
-    mentioned INTEGER NOT NULL, -- 0 once no article names it
+    mentioned INTEGER NOT NULL, -- 0 once no article or editor's fact names it
     wikidata TEXT,
     aliases TEXT NOT NULL,     -- this and the next two are JSON arrays
     links TEXT NOT NULL,
@@ -150,6 +150,15 @@ CREATE TRIGGER roles_removed AFTER DELETE ON referents WHEN old.roles IS NOT NUL
         WHERE json_extract(value, '$[0]') = frame AND json_extract(value, '$[1]') = role
     ) WHERE identity = old.identity;
     DELETE FROM roles WHERE identity = old.identity AND uses = 0;
+END;
+
+CREATE TRIGGER roles_changed AFTER UPDATE OF roles ON referents BEGIN
+    INSERT INTO roles
+    SELECT new.identity, json_extract(value, '$[0]'), json_extract(value, '$[1]'), step FROM (
+        SELECT value, 1 AS step FROM json_each(new.roles)
+        UNION ALL SELECT value, -1 FROM json_each(old.roles)
+    ) WHERE true ON CONFLICT DO UPDATE SET uses = uses + excluded.uses;
+    DELETE FROM roles WHERE identity = new.identity AND uses = 0;
 END;
 
 CREATE TABLE unresolved (identity INTEGER PRIMARY KEY);
@@ -218,7 +227,8 @@ CREATE TABLE assertions (
     ended INTEGER NOT NULL DEFAULT 0,
     first_reported TEXT NOT NULL DEFAULT '',
     last_reported TEXT NOT NULL DEFAULT '',
-    approved INTEGER NOT NULL DEFAULT 0 -- whether a decision vouches for it
+    approved INTEGER NOT NULL DEFAULT 0, -- whether a decision vouches for it
+    decision INTEGER           -- the latest by which an editor added or edited it
 );
 CREATE INDEX assertions_by_ends ON assertions (subject, object);
 CREATE INDEX assertions_by_report ON assertions (last_reported);
@@ -308,11 +318,12 @@ CREATE TABLE anchors (
     decision INTEGER NOT NULL,
     article TEXT NOT NULL,
     entity TEXT NOT NULL,
+    formerly TEXT NOT NULL,    -- its entity when the decision was made
     lost INTEGER NOT NULL,     -- whether the article no longer has those words
-    PRIMARY KEY (decision, article, entity)
+    PRIMARY KEY (decision, article, entity, formerly, lost)
 ) WITHOUT ROWID;
 CREATE INDEX anchors_by_article ON anchors (article);
-CREATE INDEX anchors_lost ON anchors (entity) WHERE lost;
+CREATE INDEX anchors_lost ON anchors (formerly) WHERE lost;
 
 -- The anchors of the decisions on entities that are not undone: identity/pins.py.
 CREATE TABLE pins (
@@ -329,10 +340,30 @@ CREATE INDEX pins_by_article ON pins (article);
 CREATE TABLE leads (id TEXT PRIMARY KEY, lead TEXT NOT NULL) WITHOUT ROWID;
 CREATE TABLE dismissals (decision INTEGER PRIMARY KEY, item TEXT NOT NULL);
 
+-- Fixes of frames and roles, undone ones too, and the parser's own frames for their sentences.
+-- Both outlive their article, which may come back: decisions/fixes.py.
+CREATE TABLE fixes (
+    article TEXT NOT NULL,
+    decision INTEGER NOT NULL UNIQUE,
+    sentence TEXT NOT NULL,    -- a digest of its text
+    applied INTEGER NOT NULL,  -- whether it found its place when the article was last stored
+    PRIMARY KEY (article, decision)
+) WITHOUT ROWID;
+
+CREATE TABLE uncorrected (
+    article TEXT NOT NULL,
+    sentence TEXT NOT NULL,
+    copy INTEGER NOT NULL,     -- which of the article's sentences with that text
+    frames TEXT NOT NULL,      -- JSON
+    PRIMARY KEY (article, sentence, copy)
+) WITHOUT ROWID;
+
 CREATE TABLE verdicts (
-    assertion TEXT NOT NULL,
     decision INTEGER NOT NULL,
+    assertion TEXT NOT NULL,
     kind TEXT NOT NULL,
+    year TEXT,                 -- this and the next as in `evidence`
+    day TEXT NOT NULL,
     PRIMARY KEY (assertion, decision)
 ) WITHOUT ROWID;
 CREATE INDEX verdicts_by_decision ON verdicts (decision);
@@ -343,6 +374,63 @@ CREATE TABLE rulings (
     statement INTEGER NOT NULL,
     assertion TEXT NOT NULL,
     kind TEXT NOT NULL,
-    PRIMARY KEY (article, statement)
+    PRIMARY KEY (article, statement, assertion)
 ) WITHOUT ROWID;
 CREATE INDEX rulings_by_assertion ON rulings (assertion);
+
+-- The fact that each decision to add or edit one states, as entities are now: facts/additions.py.
+CREATE TABLE additions (
+    decision INTEGER PRIMARY KEY,
+    assertion TEXT NOT NULL,
+    relation TEXT NOT NULL,
+    year TEXT,
+    day TEXT NOT NULL,
+    stated BLOB NOT NULL,      -- the assertion and the editor's dates
+    fits INTEGER NOT NULL,     -- whether its relation and its two different ends still exist
+    grounded INTEGER NOT NULL  -- whether it needs no text, or still finds it
+);
+CREATE INDEX additions_by_assertion ON additions (assertion);
+CREATE INDEX additions_by_year ON additions (year) WHERE year IS NOT NULL;
+
+-- The entities of those facts, and the identities that editors named: decisions/parties.py.
+CREATE TABLE parties (decision INTEGER, entity TEXT NOT NULL);
+CREATE INDEX parties_by_decision ON parties (decision);
+
+CREATE TABLE newcomers (
+    decision INTEGER NOT NULL,
+    placeholder TEXT NOT NULL,
+    identity INTEGER NOT NULL,
+    entity TEXT,
+    PRIMARY KEY (decision, placeholder)
+) WITHOUT ROWID;
+
+CREATE TRIGGER newcomer_added AFTER INSERT ON newcomers BEGIN
+    UPDATE identities SET uses = uses + 1 WHERE key = new.identity;
+    INSERT INTO unresolved VALUES (new.identity) ON CONFLICT DO NOTHING;
+END;
+
+CREATE TRIGGER newcomer_removed AFTER DELETE ON newcomers BEGIN
+    UPDATE identities SET uses = uses - 1 WHERE key = old.identity;
+    INSERT INTO unresolved VALUES (old.identity) ON CONFLICT DO NOTHING;
+END;
+
+-- Assertions that decisions have touched since the last merge. It is empty between transactions.
+CREATE TABLE unsummed (assertion TEXT PRIMARY KEY, year TEXT) WITHOUT ROWID;
+
+-- An edit whose own sentences are gone stands while any article states the fact that it replaces.
+CREATE TRIGGER ruling_added AFTER INSERT ON rulings WHEN new.kind = 'edit' BEGIN
+    INSERT INTO unsummed SELECT d.assertion, d.year FROM verdicts v JOIN additions d USING (decision)
+    WHERE v.assertion = new.assertion AND NOT d.grounded ON CONFLICT DO NOTHING;
+END;
+
+CREATE TRIGGER ruling_removed AFTER DELETE ON rulings WHEN old.kind = 'edit' BEGIN
+    INSERT INTO unsummed SELECT d.assertion, d.year FROM verdicts v JOIN additions d USING (decision)
+    WHERE v.assertion = old.assertion AND NOT d.grounded ON CONFLICT DO NOTHING;
+END;
+
+-- Salted hashes of what shows an erased person, by the number of the decision: erasure/tombstones.py.
+CREATE TABLE tombstones (
+    mark BLOB NOT NULL,
+    erasure INTEGER NOT NULL,
+    PRIMARY KEY (mark, erasure)
+) WITHOUT ROWID;

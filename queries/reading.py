@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
+from framekb.kb.decisions.fixes import made_on
+from framekb.kb.decisions.records import Decision
 from framekb.kb.facts.listing import in_brief
 from framekb.kb.facts.records import Named, Stated
 from framekb.kb.facts.relations import relations_of
@@ -65,6 +67,8 @@ class Annotated(Struct, frozen=True, kw_only=True):
     mentions: tuple[MarkedMention, ...]
     said: tuple[Said, ...]
     """If it is stored, the facts and claims that it gives, once for each sentence that does."""
+    fixes: tuple[Decision, ...]
+    """Those of its frames and roles that are not undone, the latest first."""
 
 
 def annotated(
@@ -95,6 +99,7 @@ def annotated(
         frames=tuple(sorted(frames, key=lambda own: (own.sentence, own.target))),
         mentions=tuple(sorted(_mentions(article, extraction, named), key=lambda own: own.span)),
         said=tuple(said_in(store, article.id) if is_stored else ()),
+        fixes=tuple(made_on(store, article.id) if is_stored else ()),
     )
 
 

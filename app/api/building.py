@@ -1,5 +1,6 @@
 """Taking articles into a knowledge base, and doing no more work than has changed."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
@@ -11,19 +12,27 @@ from framekb.api.linking import adopt_authority, finish_relinking
 from framekb.api.models import ModelChoice
 from framekb.api.rules import Rules
 from framekb.kb import articles as stored
+from framekb.kb.decisions import fixes, log
 from framekb.kb.decisions.retraction import retracted_by
 from framekb.kb.deriving import derive
+from framekb.kb.erasure.screening import stored_id
 from framekb.kb.inbox import Inbox, Work, open_inbox
 from framekb.kb.rdf.projector import project
+from framekb.kb.search.index import compact
 from framekb.kb.store import Store
 from framekb.ontology.annotation import Article
 from framekb.ontology.digest import digest
 from framekb.ontology.errors import FramekbError, Notice, Report
+from framekb.ontology.extraction import Extraction
 from framekb.pipeline.extraction import Extractor
 from framekb.pipeline.parser import Parser
 
 ARTICLES_A_TRANSACTION = 50
 ARTICLES_A_SNAPSHOT = 5_000
+SECONDS_A_SNAPSHOT = 30
+"""How often, at the most, the RDF view catches up with decisions that are made meanwhile."""
+SECONDS_FOR_A_READER = 2
+"""A query that finds the view behind is the writer for a moment."""
 
 Progress = Callable[[int, int], None]
 """Called with the number of articles done, and the number to do."""
@@ -45,6 +54,7 @@ class Summary(Struct):
 class Builder:
     _parser: Parser
     _extractor: Extractor
+    _ahead: dict[str, tuple[Article, Extraction]]
 
     def __init__(
         self,
@@ -67,7 +77,7 @@ class Builder:
         self, store: Store, files: Iterable[Iterable[Article]], authority: Path | None = None
     ) -> Summary:
         """Add the articles of each file. One that fails part of the way adds nothing."""
-        with store.writing(), open_inbox(store) as inbox:
+        with store.writing(SECONDS_FOR_A_READER), open_inbox(store) as inbox:
             self._parser = self._model.adopt(store)
             if authority:
                 adopt_authority(store, authority, self.report)
@@ -85,15 +95,22 @@ class Builder:
             done, total = 0, inbox.count("parse") + inbox.count("extract")
             self._progress(done, total)
             work = self._annotated(store, inbox)
+            projected, decided = time.monotonic(), log.latest(store)
             while batch := list(islice(work, ARTICLES_A_TRANSACTION)):
+                # Editors wait for the transaction, so all that can be done before it is.
+                self._ahead = {own.id: (own, self._extractor(own)) for own, _ in batch}
                 with store.transaction():
                     for article, model in batch:
                         self._put(store, article, inbox.digest(article.id), model)
                     derive(store)
+                    compact(store)
                 done += len(batch)
                 self._progress(done, total)
-                if done % ARTICLES_A_SNAPSHOT == 0:
+                is_due = time.monotonic() - projected >= SECONDS_A_SNAPSHOT
+                if done % ARTICLES_A_SNAPSHOT == 0 or (is_due and log.latest(store) > decided):
+                    decided = log.latest(store)
                     project(store)
+                    projected = time.monotonic()
             if not any(self._outdated(store)):
                 store.set("extractor", self._extractor.name)
             project(store)
@@ -111,9 +128,9 @@ class Builder:
     def _parsed_by_others(self, store: Store) -> Iterator[tuple[Article, str, Work]]:
         query = "SELECT id, digest FROM articles WHERE model != ?"
         for article_id, content in store.db.execute(query, [self._parser.name]):
-            found = stored.get(store, article_id)
+            found = fixes.as_parsed(store, article_id)
             assert found
-            yield _as_given(found[0], content), content, "parse"
+            yield _as_given(found, content), content, "parse"
 
     def _mention_other_models(self, store: Store) -> None:
         query = "SELECT count(*) FROM articles WHERE model != ?"
@@ -122,7 +139,8 @@ class Builder:
             self.report(Notice(str(store.folder), message))
 
     def _triage(self, store: Store, article: Article) -> tuple[Article, str, Work]:
-        content, old = digest(article), stored.version_of(store, article.id)
+        content, article = digest(article), replace(article, id=stored_id(store, article.id))
+        old = stored.version_of(store, article.id)
         if self._is_retracted(store, article.id, content):
             return article, content, "none"
         if not old or old.digest != content or (self._reparse and old.model != self._parser.name):
@@ -138,16 +156,21 @@ class Builder:
     def _annotated(self, store: Store, inbox: Inbox) -> Iterator[tuple[Article, str]]:
         """Each article that needs storing, with the name of the model that parsed it."""
         for article_id in inbox.ids("extract"):
-            found, version = stored.get(store, article_id), stored.version_of(store, article_id)
+            with store.reading():
+                found = fixes.as_parsed(store, article_id)
+                version = stored.version_of(store, article_id)
             if found and version:
-                yield found[0], version.model
+                yield found, version.model
         for parsed in self._parser.pipe(inbox.to_parse(), self.report):
             yield _with_given_annotation(parsed, inbox.article(parsed.id)), self._parser.name
 
     def _put(self, store: Store, article: Article, content: str, model: str) -> None:
         if self._is_retracted(store, article.id, content):  # while this build was running
             return
-        extraction = self._extractor(article)
+        fixed = fixes.correct(store, article)
+        given, extraction = self._ahead[article.id]
+        if (article := fixed.article) != given or fixed.corrections:
+            extraction = self._extractor(article, fixed.corrections)
         old = stored.version_of(store, article.id)
         stored.put(store, article, extraction, stored.Version(content, model, self._extractor.name))
         if old is None:

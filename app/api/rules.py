@@ -28,12 +28,15 @@ class Rules:
                 store.set("frames", self._frames)
             if self._relations is not None:
                 remember_relations(store, self._relations)
-            frames = cast("FrameSet", store.setting("frames") or "all")
-            extractor = Extractor(frames, relations_of(store))
+            extractor = remembered_extractor(store)
             # The setting vouches for every stored article, which it cannot while they change.
             if store.setting("extractor") != extractor.name:
                 store.set("extractor", "")
         return extractor
+
+
+def remembered_extractor(store: Store) -> Extractor:
+    return Extractor(cast("FrameSet", store.setting("frames") or "all"), relations_of(store))
 
 
 def read_relations(path: Path) -> str:

@@ -46,6 +46,8 @@ COMMANDS = (
     "fix_frame",
     "fix_role",
     "retract",
+    "erase",
+    "backup",
     "undo",
     "decisions",
     "corrections",

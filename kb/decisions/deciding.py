@@ -1,10 +1,12 @@
 """Making and undoing decisions. Call these inside a transaction; a running build need not stop."""
 
-from framekb.kb.decisions import identifying, log, retraction, verdicts
+from framekb.kb.decisions import fixes, identifying, log, retraction, verdicts
 from framekb.kb.decisions.records import (
     Action,
     Decision,
     Dismiss,
+    Erase,
+    Fix,
     OnEntities,
     Retract,
     Signature,
@@ -25,6 +27,8 @@ def decide(store: Store, action: Action, summary: str, signature: Signature) -> 
             identifying.enforce(store, decision, action)
         case Dismiss():
             store.db.execute("INSERT INTO dismissals VALUES (?, ?)", [decision, action.item])
+        case Fix():
+            fixes.enrol(store, decision, action)
         case Retract():
             retraction.take_out(store, decision, action)
         case Undo():
@@ -47,5 +51,7 @@ def _undo(store: Store, decision: int, undoing: int) -> None:
             store.db.execute("DELETE FROM dismissals WHERE decision = ?", [decision])
         case Retract():
             retraction.put_back(store, decision)
+        case Erase():
+            raise FramekbError(f"decision {decision} is an erasure, which cannot be undone")
         case Undo():
             raise FramekbError(f"decision {decision} is an undoing; make the first decision again")

@@ -4,8 +4,10 @@ from typing import Literal
 
 from msgspec import Struct
 
-from framekb.kb.facts.records import Assertion
-from framekb.ontology.annotation import Span
+from framekb.kb.facts.records import Assertion, Tenure
+from framekb.ontology.annotation import Element, Span
+from framekb.ontology.digest import digest
+from framekb.ontology.extraction import EntityType
 
 
 class Anchor(Struct, frozen=True):
@@ -21,11 +23,33 @@ class Anchor(Struct, frozen=True):
     """Whom they stood for when the decision was made."""
 
 
-class Wording(Struct, frozen=True):
-    """An assertion as one article makes it, with an anchor for each entity in it."""
+class Newcomer(Struct, frozen=True):
+    """An entity that an editor names before any article does."""
+
+    name: str
+    type: EntityType
+
+    @property
+    def placeholder(self) -> str:
+        """What stands for its id in a wording's assertion."""
+        return f"new-{digest(self.name, self.type)}"
+
+
+class Wording(Struct, frozen=True, omit_defaults=True):
+    """An assertion as one article or an editor makes it, with anchors for each entity in it."""
 
     assertion: Assertion
     anchors: tuple[Anchor, ...]
+    newcomers: tuple[Newcomer, ...] = ()
+
+
+class Entry(Struct, frozen=True, omit_defaults=True):
+    """A fact as an editor states it."""
+
+    wording: Wording
+    tenure: Tenure
+    rests_on: tuple[Anchor, ...] = ()
+    """The sentences whose reading it corrects. With none, it is the editor's own word."""
 
 
 class _Action(Struct, frozen=True, tag_field="kind", tag=str.lower):
@@ -46,6 +70,26 @@ class Approve(Verdict, frozen=True):
 
 class Reject(Verdict, frozen=True):
     pass
+
+
+class Promote(Verdict, frozen=True):
+    articles: tuple[str, ...]
+    """Those that made the claim at the time. In any other it stays a claim."""
+
+
+class Stating(Verdict, frozen=True):
+    """A fact in place of those of `wordings`."""
+
+    entry: Entry
+
+
+class Add(Stating, frozen=True):
+    pass
+
+
+class Edit(Stating, frozen=True):
+    articles: tuple[str, ...]
+    """Those that stated the wrong fact at the time. Only they can be evidence for the right one."""
 
 
 class Retract(_Action, frozen=True):
@@ -98,12 +142,46 @@ class Dismiss(_Action, frozen=True):
     item: str
 
 
+class Fix(_Action, frozen=True, kw_only=True):
+    """What holds of a target, in each sentence of the article that has this text."""
+
+    article: str
+    sentence: str
+    """A digest of its text, in which the spans count."""
+    target: tuple[Span, ...]
+    words: str
+    lu: str
+    frame: str | None
+
+
+class FixFrame(Fix, frozen=True, kw_only=True, tag="fix_frame"):
+    was: str | None
+    confirmed: tuple[Element, ...] | None
+    """All of its roles, if the editor vouches for those too."""
+
+
+class FixRole(Fix, frozen=True, kw_only=True, tag="fix_role"):
+    vouches: bool
+    """Whether the frame was the parser's, and so must be kept. An editor's goes with its fix."""
+    role: str
+    spans: tuple[Span, ...]
+    filler: str
+
+
+class Erase(_Action, frozen=True):
+    """It does not say whom."""
+
+
+class Erased(_Action, frozen=True):
+    """What is left of a decision on a person who was erased since."""
+
+
 class Undo(_Action, frozen=True):
     decision: int
 
 
 EntityAction = Merge | Split | KeepApart | Rename | SetLink
-Action = EntityAction | Dismiss | Approve | Reject | Retract | Undo
+Action = EntityAction | Dismiss | Approve | Reject | Add | Edit | Promote | FixFrame | FixRole | Retract | Erase | Erased | Undo
 State = Literal["in force", "unmatched", "undone"]
 """An `unmatched` decision finds no text to apply to. It applies again if that comes back."""
 
@@ -122,3 +200,5 @@ class Decision(Struct, frozen=True):
     made: str
     """In UTC, as ISO 8601."""
     state: State
+    fact: str | None
+    """The id that the fact has now which it approves, adds, edits or promotes to."""

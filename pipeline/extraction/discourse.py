@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from msgspec.structs import replace
 
 from framekb.ontology.annotation import Article, Span
+from framekb.ontology.correction import Correction
 from framekb.ontology.extraction import EntityType, Mention, Referent
 from framekb.ontology.names import fold
 from framekb.pipeline.extraction.fillers import conjuncts
@@ -17,9 +18,16 @@ from framekb.pipeline.extraction.referents import marked_lines, referents_in
 
 
 class Discourse:
-    def __init__(self, article: Article) -> None:
+    def __init__(self, article: Article, corrections: Sequence[Correction] = ()) -> None:
         self.article = article
         self.trees = [mended(sentence, n) for n, sentence in enumerate(article.sentences)]
+        self.corrected = {
+            (own.sentence, word): own
+            for own in corrections
+            for span in own.target
+            for word in self.trees[own.sentence].within(span)
+        }
+        """By sentence and word, what editors have settled about the target that it is part of."""
         self.quoted = quoted_words(article, self.trees)
         """By sentence, the words inside quotation marks."""
         pairs = zip(self.trees, self.quoted, strict=True)

@@ -112,6 +112,8 @@ class Predicate:
         self, places: Collection[str], instance: FrameInstance | None, types: Collection[str]
     ) -> list[End]:
         """What stands in any of the slots and roles `places` and has one of the `types`."""
+        if instance and self.is_corrected(places):
+            return self._as_corrected(places, instance, types)
         found: dict[object, End] = {}
         heads = (w for place in places for w in self._arguments.get(cast(Slot, place), ()))
         unnamed = {w for w in heads if not self.discourse.denoted(self.sentence, w)} - {self.word}
@@ -124,6 +126,28 @@ class Predicate:
                     known = found.setdefault(end.identity, end)
                     known.by_role |= is_role
                     known.by_slot |= not is_role
+        return sorted(found.values(), key=lambda end: end.word)
+
+    def is_corrected(self, places: Collection[str]) -> bool:
+        """Whether an editor has settled any role in `places`."""
+        correction = self.discourse.corrected.get((self.sentence, self.word))
+        return correction is not None and not correction.roles.isdisjoint(places)
+
+    def _as_corrected(
+        self, places: Collection[str], instance: FrameInstance, types: Collection[str]
+    ) -> list[End]:
+        """The roles alone, and as sure as slots: an editor has been here, and the tree may err."""
+        found: dict[object, End] = {}
+        for element in instance.elements:
+            if element.name in places and (words := self.tree.within(element.span)):
+                head = self.tree.head(words)
+                for value in (
+                    *self.discourse.heading(self.sentence, element.span),
+                    self._dated(head),
+                ):
+                    if value and self._type(value, element.name) in types:
+                        end = End(value, head, by_slot=True, by_role=True)
+                        found.setdefault(end.identity, end)
         return sorted(found.values(), key=lambda end: end.word)
 
     def has_unnamed(self, places: Collection[str]) -> bool:

@@ -1,8 +1,10 @@
 """The steps of extraction, in order."""
 
+from collections.abc import Sequence
 from typing import get_args
 
 from framekb.ontology.annotation import Article
+from framekb.ontology.correction import Correction
 from framekb.ontology.digest import digest
 from framekb.ontology.errors import require_choice
 from framekb.ontology.extraction import Extraction, Filling, FrameSet
@@ -25,10 +27,17 @@ class Extractor:
         self.name = digest(RULES, shipped(), frames, relations)
         """Articles that were stored under another name are extracted again, though not parsed."""
 
-    def __call__(self, article: Article) -> Extraction:
-        discourse = Discourse(article)
+    def __call__(self, article: Article, corrections: Sequence[Correction] = ()) -> Extraction:
+        """`corrections` are those that made the annotation what it is."""
+        discourse = Discourse(article, corrections)
         statements = [] if article.exemplar else self._statements(discourse)
         cited = {(statement.sentence, statement.instance) for statement in statements}
+        cited |= {
+            (own.sentence, index)
+            for own in corrections
+            for index, instance in enumerate(article.sentences[own.sentence].frames)
+            if instance.target == own.target
+        }
         fillings = [
             filling
             for filling in find_fillings(discourse)

@@ -13,6 +13,7 @@ from framekb.pipeline.extraction.constructions.matcher import ConstructionMatche
 from framekb.pipeline.extraction.constructions.pairs import Scene, scenes
 from framekb.pipeline.extraction.discourse import Discourse
 from framekb.pipeline.extraction.expectations import expected_names
+from framekb.pipeline.extraction.overruling import standing
 from framekb.pipeline.extraction.periods import Dated
 from framekb.pipeline.extraction.stance import stance_of
 from framekb.pipeline.extraction.tenure import tenure
@@ -48,7 +49,10 @@ class StatementFinder:
                 key = candidate.key
                 symmetric = self._relations[candidate.relation].symmetric
                 groups[(*key[:2], frozenset(key[2:])) if symmetric else key].append(candidate)
-        return list(groups.values())
+        kept = (
+            standing(scene.discourse, self._relations[g[0].relation], g) for g in groups.values()
+        )
+        return list(filter(None, kept))
 
     def __call__(self, discourse: Discourse) -> list[Statement]:
         if expected := expected_names(discourse, self._ways):

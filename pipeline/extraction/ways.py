@@ -87,6 +87,9 @@ def _candidates(use: Use, predicate: Predicate, own_words: set[int]) -> Iterator
     if not subjects or (way.at and not at):
         return
     objects = predicate.ends(way.object, instance, use.object_types)
+    if predicate.is_corrected(way.subject + way.object):
+        # The other end's slots may still hold whomever the editor took out of a role.
+        subjects, objects = ([e for e in ends if e.by_role] or ends for ends in (subjects, objects))
     if not use.relation.symmetric:
         subjects, objects = _less_reversed(subjects, objects), _less_reversed(objects, subjects)
     if way.named:

@@ -8,7 +8,7 @@ from typing import TypedDict, Unpack, get_args
 from msgspec import Struct
 
 from framekb.api.base.folder import Folder
-from framekb.kb.decisions import log
+from framekb.kb.decisions import fixes, log
 from framekb.kb.decisions.records import (
     Action,
     Approve,
@@ -75,14 +75,23 @@ class Curating(Folder):
         """Take a decision back. It stays in the list, as undone."""
         with self._deciding() as store:
             undone = log.get(store, decision)
-            return _decide(store, Undo(decision), f"{undone.kind} {decision}", signed)
+            undoing = _decide(store, Undo(decision), f"{undone.kind} {decision}", signed)
+            for article in fixes.outdated_by_undoing(store, decision):
+                from framekb.api.fixing import extract_again
 
-    def decisions(self, state: State | None = None) -> Iterator[Decision]:
+                extract_again(store, article)
+            return undoing
+
+    def decisions(
+        self, state: State | None = None, *, limit: int | None = None, offset: int = 0
+    ) -> Iterator[Decision]:
         """The latest first."""
+        if min(limit or 0, offset) < 0:
+            raise FramekbError("neither the limit nor the offset can be negative")
         if state:
             require_choice("state", state, get_args(State))
         with open_store(self.folder) as store:
-            yield from log.listed(store, state or "")
+            yield from log.listed(store, state or "", -1 if limit is None else limit, offset)
 
     @contextmanager
     def _deciding(self) -> Iterator[Store]:
@@ -91,11 +100,10 @@ class Curating(Folder):
 
 
 def _judge(store: Store, verdict: type[Approve | Reject], id_: str, signed: Signed) -> Decision:
-    from framekb.kb.decisions.verdicts import wordings_of
+    from framekb.kb.decisions.wordings import wordings_of
     from framekb.queries.verbalising import sentence
 
-    action, found = verdict(wordings_of(store, id_)), listing.by_id(store, id_)
-    assert found
+    found, action = listing.required(store, id_), verdict(wordings_of(store, id_))
     return _decide(store, action, sentence(found, relations_of(store)), signed)
 
 

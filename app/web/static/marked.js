@@ -49,9 +49,9 @@ export function choose(root, card) {
     markRoles(sentence, card);
     sentence.after(card);
     targets[0].focus({ preventScroll: true });
-    for (const part of [card, targets[0]]) part.scrollIntoView({ block: "nearest" });
   }
   root.dispatchEvent(new CustomEvent("choose", { detail: card }));
+  if (targets.length) for (const part of [card, targets[0]]) part.scrollIntoView({ block: "nearest" });
 }
 
 // The longest go first, so that a role inside another stays in sight.
@@ -109,7 +109,7 @@ function close(root) {
   first?.focus();
 }
 
-// Events are delegated, and `show` is all that a text needs if a script adds it later.
+// Events are delegated, so `show` is all that a text needs if a script adds it later.
 document.addEventListener("click", ({ target }) => {
   const root = target.closest(".marked");
   if (!root) return;
