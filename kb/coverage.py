@@ -30,12 +30,12 @@ def articles_of(store: Store, entity: str, limit: int, offset: int) -> list[Cove
     return [
         Coverage(
             id=article_id,
-            title=stored[0].title,
-            outlet=stored[0].source,
-            date=stored[0].date,
+            title=stored.title,
+            outlet=stored.source,
+            date=stored.date,
             names=tuple(sorted(set(names.split("\n")))),
-            mention=next(mentioned_in(store, entity, article_id), None),
+            mention=next(mentioned_in(store, entity, article_id, stored), None),
         )
         for article_id, names in rows.fetchall()
-        if (stored := articles.get(store, article_id))
+        if (stored := articles.outline(store, article_id))
     ]

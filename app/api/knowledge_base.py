@@ -10,18 +10,20 @@ from framekb.api.base.browsing import Browsing
 from framekb.api.base.checking import Checking
 from framekb.api.base.curating import Curating
 from framekb.api.base.describing import Describing
+from framekb.api.base.editing import Editing
 from framekb.api.base.exporting import Exporting
 from framekb.api.base.identifying import Identifying
 from framekb.api.base.publishing import Publishing
 from framekb.api.base.querying import Querying
 from framekb.api.base.reviewing import Reviewing
+from framekb.api.base.safekeeping import Safekeeping
 from framekb.api.base.surveying import Surveying
 from framekb.api.inputs import PathLike, Paths, Texts, as_articles, as_paths, in_language
 from framekb.kb import articles, listings
 from framekb.kb.facts import listing
 from framekb.kb.store import DATABASE, open_store
 from framekb.ontology.annotation import Article, NameType
-from framekb.ontology.errors import FramekbError
+from framekb.ontology.errors import FramekbError, NotFoundError
 from framekb.ontology.extraction import FrameSet
 from framekb.pipeline.formats.records import language_code
 
@@ -48,6 +50,7 @@ class BuildOptions(TypedDict, total=False):
 
 
 class KnowledgeBase(
+    Editing,
     Identifying,
     Reviewing,
     Browsing,
@@ -60,6 +63,7 @@ class KnowledgeBase(
     Checking,
     Publishing,
     Curating,
+    Safekeeping,
 ):
     """A folder of articles and the graph of what they say. It is made when first added to.
 
@@ -108,7 +112,7 @@ class KnowledgeBase(
         with open_store(self.folder) as store:
             if found := articles.get(store, article_id):
                 return found[0]
-        raise FramekbError(f"{self.folder} has no article with the id {article_id!r}")
+        raise NotFoundError(f"{self.folder} has no article with the id {article_id!r}")
 
     def mentions(
         self,

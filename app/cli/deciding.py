@@ -18,3 +18,5 @@ Why = Annotated[str, Option(metavar="TEXT", help="The reason, for the record.")]
 
 def announce(decision: "Decision") -> None:
     print(harmless(f"Decision {decision.id}, {decision.kind}: {decision.summary}"))
+    if decision.fact:
+        print(f"The fact's id is {decision.fact}")

@@ -94,7 +94,9 @@ def _mentions(store: Store, entity: str) -> Iterator[Mentioned]:
         yield from mentioned_in(store, entity, article_id)
 
 
-def mentioned_in(store: Store, entity: str, article_id: str) -> Iterator[Mentioned]:
+def mentioned_in(
+    store: Store, entity: str, article_id: str, stored: articles.Outline | None = None
+) -> Iterator[Mentioned]:
     """The first sentence of an article that names it, if there is one."""
     rows = store.db.execute(
         "SELECT m.start, m.end FROM articles a CROSS JOIN mentions m ON m.article = a.key"
@@ -104,7 +106,7 @@ def mentioned_in(store: Store, entity: str, article_id: str) -> Iterator[Mention
         [article_id, entity],
     )
     for start, end in rows.fetchall():
-        stored = articles.get(store, article_id)
-        for sentence in stored[0].sentences if stored else ():
+        stored = stored or articles.outline(store, article_id)
+        for sentence in stored.sentences if stored else ():
             if sentence.start <= start < sentence.start + len(sentence.text):
                 yield Mentioned(article_id, sentence.text, sentence.start, (start, end))

@@ -6,7 +6,15 @@ from collections.abc import Collection
 
 from msgspec import Struct
 
-from framekb.kb.decisions.records import KeepApart, Merge, OnEntities, Party, Rename, SetLink, Split
+from framekb.kb.decisions.records import (
+    EntityAction,
+    KeepApart,
+    Merge,
+    Party,
+    Rename,
+    SetLink,
+    Split,
+)
 from framekb.kb.decisions.standins import Use, core, party, sample, signs_of, uses_of
 from framekb.kb.search.descriptions import KINDS
 from framekb.kb.search.lookup import find_entity
@@ -30,7 +38,7 @@ _ADDRESSES = {
     },
 }
 
-Asked = tuple[OnEntities, str]
+Asked = tuple[EntityAction, str]
 
 
 class _Entity(Struct, frozen=True):

@@ -19,7 +19,7 @@ ANCHORS = 20
 
 
 class Use(Struct, frozen=True, gc=False):
-    """A referent of an article."""
+    """A referent of an article or, with no article, a newcomer and the decision that has it."""
 
     article: str
     referent: int
@@ -38,7 +38,12 @@ def uses_of(store: Store, entity: str) -> list[Use]:
         " ORDER BY a.key, r.number",
         [entity],
     )
-    return [Use(article, number, key, identities[key]) for article, number, key in rows]
+    newcomers = db.execute(
+        "SELECT '', n.decision, i.key FROM newcomers n CROSS JOIN identities i"
+        " ON i.key = n.identity WHERE i.entity = ?",
+        [entity],
+    )
+    return [Use(article, n, key, identities[key]) for article, n, key in chain(rows, newcomers)]
 
 
 def party(store: Store, entity: str, uses: Iterable[Use], signs: Collection[str] = ()) -> Party:
@@ -83,6 +88,10 @@ def signs_of(uses: Iterable[Use], but: Iterable[Use]) -> set[str]:
 
 
 def _anchor(store: Store, entity: str, use: Use) -> Anchor:
+    if not use.article:
+        query = "SELECT placeholder FROM newcomers WHERE decision = ? AND identity = ?"
+        [placeholder] = store.db.execute(query, [use.referent, use.key]).fetchone()
+        return Anchor("", placeholder, (0, 0), use.identity.name, entity)
     stored = articles.as_extracted(store, use.article)
     assert stored
     now = anchors_in(*stored, [str(number) for number in range(len(stored[1].referents))])

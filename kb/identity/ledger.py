@@ -47,7 +47,7 @@ class Ledger:
         self._db.execute(query, [entity, identity])
         for left in {had, formerly} - {entity}:
             if left:
-                self._moves[left, entity] += 1
+                self.note_move(left, entity)
                 self._store.mark("entity", left)
                 self._store.mark("entity", entity)
         if had != entity:
@@ -56,6 +56,9 @@ class Ledger:
                 " JOIN articles a ON a.key = r.article WHERE r.identity = ?",
                 [identity],
             )
+
+    def note_move(self, left: str, entity: str) -> None:
+        self._moves[left, entity] += 1
 
     def redirect(self) -> None:
         """Point each entity that all have left, and any that led to it, to where most went."""

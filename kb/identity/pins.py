@@ -16,6 +16,12 @@ from framekb.kb.store import Store
 from framekb.ontology.annotation import Article
 from framekb.ontology.extraction import Extraction
 
+IS_FOUND = (
+    "iif(p.article = '', EXISTS (SELECT 1 FROM newcomers n WHERE n.decision = p.referent),"
+    " p.referent IS NOT NULL AND EXISTS (SELECT 1 FROM articles WHERE id = p.article))"
+)
+"""Whether the pin `p` holds. One with no article is on a name that an editor's fact brought in."""
+
 
 def pin(store: Store, article: Article, extraction: Extraction) -> dict[int, set[Mark]]:
     """Find the anchors in an article, and give the marks of its referents."""
@@ -32,6 +38,22 @@ def pin(store: Store, article: Article, extraction: Extraction) -> dict[int, set
             "UPDATE pins SET referent = ? WHERE decision = ? AND party = ? AND anchor = ?",
             [found, decision, party, anchor],
         )
+    return marks
+
+
+def newcomer_marks(store: Store, placeholder: str) -> set[Mark]:
+    """The same for an editor's newcomer, whose anchors have its placeholder for their sentence."""
+    marks = set()
+    query = "SELECT decision, party, anchor FROM pins WHERE article = ''"
+    for decision, party, anchor in store.db.execute(query).fetchall():
+        action = action_of(store, decision)
+        if action.parties[party].anchors[anchor].sentence == placeholder:
+            marks.add(_mark(decision, action, party))
+            store.db.execute(
+                "UPDATE pins SET referent = (SELECT min(decision) FROM newcomers"
+                " WHERE placeholder = ?) WHERE decision = ? AND party = ? AND anchor = ?",
+                [placeholder, decision, party, anchor],
+            )
     return marks
 
 

@@ -155,24 +155,24 @@ def identity_of(seen: Sighting, links: Links, article_id: str, lang: str) -> Ide
     is_person = referent.type == "PER"
     if is_person and referent.gender:
         traits.append(("gender", referent.gender))
-    is_short = is_person and _is_short(keys[0], lang)
+    is_brief = is_person and is_short(keys[0], lang)
     ties = dict.fromkeys([*(tie.key for tie in seen.ties if is_person), *seen.callings[:1]])
     return Identity(
         name=referent.name,
         type=referent.type,
         # All that a linked surname has in common with others is its link.
-        keys=() if is_short and links.found else keys,
+        keys=() if is_brief and links.found else keys,
         aliases=tuple(sorted(referent.aliases)),
         claims=tuple(sorted(set(_claims(seen, lang)) - set(keys))),
         traits=tuple(sorted(traits)),
         links=links.found,
         ties=tuple(sorted(list(ties)[:TIES])),
-        bare_in=article_id if is_short and not links.found else "",
-        is_party=is_short and not links.found and bool(seen.ties or seen.dates),
+        bare_in=article_id if is_brief and not links.found else "",
+        is_party=is_brief and not links.found and bool(seen.ties or seen.dates),
     )
 
 
-def _is_short(key: str, lang: str) -> bool:
+def is_short(key: str, lang: str) -> bool:
     """Whether a person's name is one word, with one initial at most."""
     words = [word for word in key.split() if word not in name_words(lang).generations] or [key]
     if not name_words(lang).capitals and not key.isascii():
@@ -186,7 +186,7 @@ def _claims(seen: Sighting, lang: str) -> Iterator[str]:
         if not (key := name_key(alias, referent.type, lang, referent.gender)):
             continue
         if referent.type == "PER":
-            if " " in key and not _is_short(key, lang):
+            if " " in key and not is_short(key, lang):
                 yield key
         elif sum(map(str.isupper, alias)) * 2 > len(alias) or (
             referent.type == "ORG" and referent.key.startswith(f"{key} ")

@@ -46,7 +46,7 @@ def register(
         identity = identity_of(own, links, article.id, article.lang)
         if number in marks:
             identity = replace(identity, marks=tuple(sorted(marks[number])))
-        row = _row(store, identity, _anchor(article, own))
+        row = identity_row(store, identity, _anchor(article, own))
         if entity := former.get(identity.name):
             db.execute("UPDATE identities SET formerly = ? WHERE key = ?", [entity, row])
         handles = set() if identity.is_taken else identity.handles()
@@ -70,7 +70,7 @@ def register(
             )
 
 
-def _row(store: Store, identity: Identity, anchor: str) -> int:
+def identity_row(store: Store, identity: Identity, anchor: str) -> int:
     db, content = store.db, digest(identity)
     if row := db.execute("SELECT key FROM identities WHERE digest = ?", [content]).fetchone():
         return int(row[0])

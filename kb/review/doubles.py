@@ -126,15 +126,16 @@ def _akin(one: str, other: str) -> str:
     if one.count(" ") != other.count(" ") or " " not in one:
         return ""
     words = zip(one.split(), other.split(), strict=True)
-    unlike = [(n, *sorted(pair, key=len)) for n, pair in enumerate(words) if pair[0] != pair[1]]
-    if len(unlike) != 1:
+    if len(unlike := [(n, pair) for n, pair in enumerate(words) if pair[0] != pair[1]]) != 1:
         return ""
-    [(place, short, long)] = unlike
+    [(place, pair)] = unlike
+    short, long = sorted(pair, key=len)
     if place == 0 and len(short) > 2 and long.startswith(short):
         return "One first name may be short for the other"
     slips = 1 + (len(short) > _SHORTEST_SLIP + 1)
-    is_found = place > 0 or short[0] == long[0]
-    if is_found and len(long) >= _SHORTEST_SLIP and OSA.distance(short, long) <= slips:
+    # First names with different initials are different names, however alike: Karin and Marin.
+    may_slip = place > 0 or short[0] == long[0]
+    if may_slip and len(long) >= _SHORTEST_SLIP and OSA.distance(short, long) <= slips:
         return "The names are spelt nearly alike"
     return ""
 

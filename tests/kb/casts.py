@@ -1,6 +1,7 @@
 """Made-up articles, stored without a parser, for tests of who is who."""
 
 from itertools import accumulate, pairwise
+from uuid import uuid4
 
 from framekb import KnowledgeBase
 from framekb.kb import articles
@@ -38,7 +39,7 @@ def put(store, article_id, cast):
         tuple(statements),
     )
     article = Article(article_id, text, "en", sentences=(Sentence(text, "en"),))
-    articles.put(store, article, extraction, articles.Version("", "", ""))
+    articles.put(store, article, extraction, articles.Version(uuid4().hex, "", ""))
 
 
 QUILLON, TESSERA = org("Quillon Foods"), org("Tessera Rail")

@@ -24,8 +24,10 @@ def lind(born="", employer=None):
 def test_a_merge_beats_conflicting_dates_and_takes_later_articles(desk):
     before = desk.add(lind("1941"), lind("1999"))
     merge = desk.kb.merge(*before)
-    desk.add(lind(), lind("1999-03-02"), lind("1970"))
-    assert desk.groups() == [0, 0, 0, 0, 1]
+    desk.add(lind(), lind("1999-03-02"))
+    assert desk.groups() == [0, 0, 0, 0]
+    desk.add(lind("1970"))
+    assert desk.groups() == [0, 0, 1, 0, 2]
     assert {desk.kb.entity(own).id for own in before} == {desk.ids()[0]}
     desk.kb.undo(merge.id)
     assert desk.ids()[:2] == before
@@ -130,6 +132,20 @@ def test_one_whose_anchors_are_gone_is_unmatched_until_they_are_back(desk):
     assert (desk.groups(), list(desk.kb.decisions("unmatched"))) == ([0, 0], [])
 
 
+def test_an_entity_that_only_an_editor_named_is_decided_on_like_any(desk):
+    [ada] = desk.add([named("Ada Moreno"), QUILLON])
+    added = desk.kb.add_fact("new:Ada Ruiz", "works_for", "Quillon Foods")
+    ruiz = desk.kb.entity("Ada Ruiz").id
+    desk.kb.set_link(ruiz, "Q42")
+    merge = desk.kb.merge(ada, ruiz)
+    [fact] = desk.kb.facts()
+    assert (fact.subject.id, fact.subject.wikidata) == (ada, "Q42")
+    desk.kb.undo(merge.id)
+    assert [own.subject.id for own in desk.kb.facts()] == [ruiz]
+    desk.kb.undo(added.id)
+    assert [own.kind for own in desk.kb.decisions("unmatched")] == ["set_link"]
+
+
 def test_links_are_set_and_cleared_over_the_gazetteers(desk):
     [prague, leeds] = desk.add(named("Prague", "LOC"), named("Leeds", "LOC"))
 
@@ -150,6 +166,13 @@ def test_links_are_set_and_cleared_over_the_gazetteers(desk):
     assert len({link.partition(":")[0] for link in merged}) == len(merged)
 
 
+@pytest.fixture(scope="module")
+def unchanged(tmp_path_factory):
+    desk = Desk(tmp_path_factory.mktemp("refusals"))
+    desk.add([named("Ada Moreno"), named("Leeds", "LOC")])
+    return desk.kb
+
+
 @pytest.mark.parametrize(
     ("method", "arguments", "message"),
     [
@@ -167,11 +190,10 @@ def test_links_are_set_and_cleared_over_the_gazetteers(desk):
         ("dismiss", ["k-1"], "no item 'k-1'"),
     ],
 )
-def test_refusals(desk, method, arguments, message):
-    desk.add([named("Ada Moreno"), named("Leeds", "LOC")])
+def test_refusals(unchanged, method, arguments, message):
     with pytest.raises(FramekbError, match=message):
-        getattr(desk.kb, method)(*arguments)
-    assert not list(desk.kb.decisions())
+        getattr(unchanged, method)(*arguments)
+    assert not list(unchanged.decisions())
 
 
 POOL = [
@@ -205,11 +227,15 @@ def _step(desk, chance, pool):
     except FramekbError:
         return
     if hasattr(made, "kind") and made.kind != "undo" and chance.random() < 0.25:
+        meanwhile = {own.entity for own in kb.mentions()}
         kb.undo(made.id)
         assert list(kb.mentions()) == mentions
+        assert {kb.entity(own).id for own in meanwhile} <= {own.entity for own in mentions}
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize(
+    "seed", [0, *(pytest.param(n, marks=pytest.mark.slow) for n in range(1, 6))]
+)
 def test_any_mix_of_changes_and_decisions_equals_one_build(desk, tmp_path, seed):
     chance, issued = random.Random(seed), set()
     pool = [*chance.sample(POOL, 14), *map(named, ("Lind", "Askwold", "Tilda Askwold"))]
@@ -229,3 +255,27 @@ def test_any_mix_of_changes_and_decisions_equals_one_build(desk, tmp_path, seed)
         assert state(a, ids) == state(b, ids)
         redirects = dict(a.db.execute("SELECT id, redirect FROM entities"))
         assert all(not redirects[redirects[entity] or entity] for entity in issued)
+
+
+def test_facts_verdicts_search_and_the_graph_follow_and_outlast_a_resend(kb, rows):
+    stories = [
+        {"id": "1", "text": "Ada Moreno works for Norvel Ltd."},
+        {"id": "2", "text": "Norvel Limited hired Leo Brandt. Ada Ruiz was born in Leeds."},
+    ]
+    kb.add(stories)
+    [birth], ruiz = kb.facts(relation="born_in"), kb.entity("Ada Ruiz").id
+    kb.approve(birth.id)
+    kb.merge("Ada Moreno", ruiz)
+    kb.rename(ruiz, "Ada Moreno Ruiz")
+    kb.set_link(ruiz, "Q42")
+    kb.split("Norvel", name="Norvel Limited")
+    kb.add([{**story, "text": f"It rained. {story['text']}"} for story in stories])
+    assert {(f.subject.name, f.object.name, f.approved) for f in kb.facts()} == {
+        ("Ada Moreno Ruiz", "Norvel Ltd", False),
+        ("Ada Moreno Ruiz", "Leeds", True),
+        ("Leo Brandt", "Norvel Limited", False),
+    }
+    assert [hit.name for hit in kb.search("Ada")] == ["Ada Moreno Ruiz"]
+    query = f"SELECT ?n {{ id:{ruiz} kb:mergedInto [ rdfs:label ?n ; skos:closeMatch wd:Q42 ] }}"
+    assert rows(kb, query) == [("Ada Moreno Ruiz",)]
+    assert not kb.novel_text("Ada Ruiz works for Norvel Ltd.").new_entities
