@@ -24,7 +24,6 @@ from framekb.ontology.errors import FramekbError
 from framekb.ontology.vocabulary import PREFIXES
 
 LONGEST_NAME = 200
-_LISTED = 5
 _LINK = re.compile(
     r"wd:Q[1-9][0-9]*|geonames:[1-9][0-9]*|iso:[A-Z]{2}-[A-Z0-9]{1,3}"
     r"|authority:(?:[\w.~-]|%[0-9A-F]{2})+",
@@ -95,7 +94,7 @@ def split(store: Store, entity: str, articles: Collection[str], name: str) -> As
         party(store, own.id, taken, signs[0]),
         party(store, own.id, core(store, rest), signs[1]),
     )
-    where = f"{len(articles)} articles" if len(articles) > _LISTED else ", ".join(articles)
+    where = f"{len(articles)} articles" if len(articles) > 1 else f"article {taken[0].article}"
     told = f" as {taken[0].identity.name}" * bool(name) + f" in {where}" * bool(articles)
     summary = f"{own.name}{told} is another {KINDS[own.type]}"
     return Split(parties, by_name=not articles), summary

@@ -74,6 +74,7 @@ def test_a_person_in_two_walks_of_life_may_be_two(desk):
     assert (desk.groups(), desk.kb.review("merge").items) == ([0, 0, 0, 1], [])
 
 
+@pytest.mark.slow
 def test_looking_again_at_what_changed_equals_looking_at_everything(desk):
     chance = random.Random(0)
     pool = [named("Oto Lind", born=born) for born in ("", "1941", "1999")]
