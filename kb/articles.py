@@ -1,10 +1,13 @@
 """Putting articles into the store, and getting them back."""
 
 from msgspec import Struct
-from msgspec.structs import replace
 
+from framekb.kb.erasure.screening import screened
+from framekb.kb.facts.relations import relations_of
+from framekb.kb.facts.rulings import as_ruled
 from framekb.kb.identity.register import former_entities, register
 from framekb.kb.packing import pack, unpack
+from framekb.kb.roles import parts_in, recount
 from framekb.kb.store import Store
 from framekb.ontology.annotation import Article
 from framekb.ontology.extraction import Extraction
@@ -18,6 +21,26 @@ class Version(Struct, frozen=True):
     extractor: str
 
 
+class _Line(Struct, frozen=True, gc=False):
+    text: str
+    start: int = 0
+
+
+class Outline(Struct, frozen=True):
+    """An article without its annotation, which takes most of the time to decode."""
+
+    title: str = ""
+    date: str = ""
+    source: str = ""
+    sentences: tuple[_Line, ...] = ()
+
+
+def outline(store: Store, article_id: str) -> Outline | None:
+    query = "SELECT parsed FROM articles JOIN contents ON article = key WHERE id = ?"
+    row = store.db.execute(query, [article_id]).fetchone()
+    return unpack(row[0], Outline) if row else None
+
+
 def version_of(store: Store, article_id: str) -> Version | None:
     query = "SELECT digest, model, extractor FROM articles WHERE id = ?"
     row = store.db.execute(query, [article_id]).fetchone()
@@ -27,25 +50,20 @@ def version_of(store: Store, article_id: str) -> Version | None:
 def get(store: Store, article_id: str) -> tuple[Article, Extraction] | None:
     """An article, and what it says once editors' verdicts are applied."""
     stored = as_extracted(store, article_id)
-    query = "SELECT statement FROM articles JOIN rulings ON article = key WHERE id = ?"
-    if stored and (rejected := {own for (own,) in store.db.execute(query, [article_id])}):
-        return stored[0], _without(stored[1], rejected)
+    query = "SELECT statement, kind FROM articles JOIN rulings ON article = key WHERE id = ?"
+    if stored and (rulings := store.db.execute(query, [article_id]).fetchall()):
+        return stored[0], as_ruled(stored[1], rulings)
     return stored
-
-
-def _without(extraction: Extraction, rejected: set[int]) -> Extraction:
-    """A frame instance goes with its statement, or a query for frames would still find that."""
-    statements = dict(enumerate(extraction.statements))
-    misread = {(own.sentence, own.instance) for own in map(statements.pop, rejected)}
-    fillings = (own for own in extraction.fillings if (own.sentence, own.instance) not in misread)
-    return replace(extraction, fillings=tuple(fillings), statements=tuple(statements.values()))
 
 
 def overrule(store: Store, article_id: str, rulings: list[tuple[int, str, str]]) -> None:
     """Record the number, the assertion and the verdict of each statement that does not stand."""
     [key] = store.db.execute("SELECT key FROM articles WHERE id = ?", [article_id]).fetchone()
-    store.db.execute("DELETE FROM rulings WHERE article = ?", [key])
-    store.db.executemany("INSERT INTO rulings VALUES (?, ?, ?, ?)", [(key, *r) for r in rulings])
+    had = store.db.execute("DELETE FROM rulings WHERE article = ?", [key]).rowcount
+    rows = [(key, *ruling) for ruling in rulings]
+    store.db.executemany("INSERT OR REPLACE INTO rulings VALUES (?, ?, ?, ?)", rows)
+    if (had or rows) and (ruled := get(store, article_id)):
+        recount(store, key, parts_in(*ruled, relations_of(store)))
 
 
 def as_extracted(store: Store, article_id: str) -> tuple[Article, Extraction] | None:
@@ -55,7 +73,12 @@ def as_extracted(store: Store, article_id: str) -> tuple[Article, Extraction] | 
 
 
 def put(store: Store, article: Article, extraction: Extraction, version: Version) -> None:
-    """Store `article` in place of any with its id. Call it inside a transaction."""
+    """Store `article`, less erased people, in place of any with its id. Call it in a transaction."""
+    given = article.id
+    article, extraction = screened(store, article, extraction)
+    renaming = "UPDATE OR REPLACE articles SET id = ? WHERE id = ?"
+    if given != article.id and store.db.execute(renaming, [article.id, given]).rowcount:
+        store.mark("article", given)
     db, former = store.db, former_entities(store, article.id)
     db.execute("DELETE FROM articles WHERE id = ?", [article.id])
     key = db.execute(
@@ -91,7 +114,9 @@ def relink(store: Store, article_id: str) -> None:
     assert stored
     before = _identities(store, key)
     register(store, key, *stored, former_entities(store, article_id))
-    if _identities(store, key) != before:
+    # `register` has counted the roles of what was struck, too.
+    is_overruled = store.row("SELECT 1 FROM rulings WHERE article = ?", key)
+    if is_overruled or _identities(store, key) != before:
         store.mark("article", article_id)
 
 

@@ -44,6 +44,15 @@ def parts_in(
     return found
 
 
+def recount(store: Store, article: int, parts: dict[int, set[Part]]) -> None:
+    """Give the referents of the article with this row those parts, in place of their own."""
+    store.db.execute("UPDATE referents SET roles = NULL WHERE article = ?", [article])
+    store.db.executemany(
+        "UPDATE referents SET roles = ? WHERE article = ? AND number = ?",
+        [(json.encode(sorted(own)).decode(), article, number) for number, own in parts.items()],
+    )
+
+
 class RoleCount(Struct, frozen=True):
     role: str
     count: int

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from framekb.kb.facts.listing import Claim, Fact
+from framekb.kb.facts.listing import Added, Claim, Fact
 from framekb.kb.facts.records import Evidence
 from framekb.kb.saying.sentences import Part as Part
 from framekb.kb.saying.sentences import parts_of
@@ -24,6 +24,7 @@ class Said(Struct, frozen=True, kw_only=True):
     last_reported: str | None
     evidence: Evidence | None
     """One of the sentences that state it."""
+    added: Added | None = None
 
 
 def verbalise(found: Fact | Claim, relations: Relations, *, past: bool = False) -> Said:
@@ -41,6 +42,7 @@ def verbalise(found: Fact | Claim, relations: Relations, *, past: bool = False) 
         first_reported=found.first_reported,
         last_reported=found.last_reported,
         evidence=max(found.evidence, key=lambda piece: piece.confidence, default=None),
+        added=found.added if isinstance(found, Fact) else None,
     )
 
 

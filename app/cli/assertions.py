@@ -15,7 +15,7 @@ def cells(found: "Fact | Claim") -> list[str]:
         found.relation,
         f"{found.object.name} ({found.at.name})" if found.at else found.object.name,
         ", ".join(filter(None, [found.start and f"from {found.start}", end])),
-        f"{found.sources:,}",
+        f"{found.sources:,}" if found.sources else "editor",
         f"{found.confidence:.3f}",
         found.last_reported or "",
         found.id,

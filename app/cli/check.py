@@ -65,6 +65,8 @@ def _lines(found: "Finding") -> Iterator[str]:
         stated = side.fact or side.claim
         sources = f", {count(stated.sources, 'source')}" if stated else ""
         yield f"  {side.says} ({side.id}{sources})"
+        if side.fact and side.fact.added:
+            yield f"    {side.fact.added.note}"
         evidence = stated.evidence if stated else side.mentions
         for piece in evidence[:SHOWN]:
             yield f"    {piece.article}: {' '.join(piece.sentence.split())}"

@@ -12,6 +12,8 @@ def decisions(
         Literal["in force", "unmatched", "undone"] | None,
         Option(help="An unmatched one finds no text to apply to any more."),
     ] = None,
+    limit: Annotated[int | None, Option(min=0, help="The most to list.")] = None,
+    offset: Annotated[int, Option(min=0, help="How many to pass over.")] = 0,
     format_: ListFormat = "table",
 ) -> None:
     """List what editors have decided, the latest first.
@@ -20,7 +22,7 @@ def decisions(
     """
     from framekb.api import KnowledgeBase
 
-    found = KnowledgeBase(kb).decisions(state)
+    found = KnowledgeBase(kb).decisions(state, limit=limit, offset=offset)
     if format_ == "jsonl":
         print_jsonl(found)
     else:

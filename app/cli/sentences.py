@@ -20,9 +20,9 @@ def line(text: str = "", depth: int = 0) -> None:
 def support(said: "Said") -> str:
     """The confidence of a claim is only that it was made, so it is left out."""
     notes = [
-        count(said.sources, "source"),
-        "" if said.is_claim else f"confidence {min(said.confidence, 0.99):.2f}",
-        "approved" if said.approved else "",
+        count(said.sources, "source") if said.sources else "",
+        "" if said.is_claim or said.added else f"confidence {min(said.confidence, 0.99):.2f}",
+        said.added.note if said.added else "approved" if said.approved else "",
         f"last reported {said.last_reported}" if said.last_reported else "",
     ]
     return f"[{', '.join(filter(None, notes))}]"

@@ -181,7 +181,21 @@ class Undo(_Action, frozen=True):
 
 
 EntityAction = Merge | Split | KeepApart | Rename | SetLink
-Action = EntityAction | Dismiss | Approve | Reject | Add | Edit | Promote | FixFrame | FixRole | Retract | Erase | Erased | Undo
+Action = (
+    EntityAction
+    | Dismiss
+    | Approve
+    | Reject
+    | Add
+    | Edit
+    | Promote
+    | FixFrame
+    | FixRole
+    | Retract
+    | Erase
+    | Erased
+    | Undo
+)
 State = Literal["in force", "unmatched", "undone"]
 """An `unmatched` decision finds no text to apply to. It applies again if that comes back."""
 

@@ -17,7 +17,7 @@ _NAMESPACE = "http://graphml.graphdrawing.org/xmlns"
 _NODE = ("label", "type", "wikidata", "aliases")
 _EDGE = {
     **dict.fromkeys(("label", "relation", "fact", "at", "at_id", "began", "ceased"), "string"),
-    **dict.fromkeys(("first_reported", "last_reported"), "string"),
+    **dict.fromkeys(("first_reported", "last_reported", "stated_by"), "string"),
     **dict.fromkeys(("ended", "symmetric", "approved"), "boolean"),
     "confidence": "double",
     "sources": "int",
@@ -79,6 +79,7 @@ def _edges(job: Job) -> Iterator[etree._Element]:
                 "ended": fact.ended,
                 "symmetric": fact.relation in symmetric,
                 "approved": fact.approved,
+                "stated_by": fact.added.by if fact.added else None,
                 "confidence": fact.confidence,
                 "sources": fact.sources,
                 "weight": max(fact.sources, 1),

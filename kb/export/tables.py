@@ -23,7 +23,7 @@ _MERGED = (
 
 def _facts(job: Job) -> Rows:
     for fact in job.selection.matches(job.store).facts():
-        yield *_merged(fact), fact.approved
+        yield *_merged(fact), fact.approved, fact.added.by if fact.added else None
 
 
 def _claims(job: Job) -> Rows:
@@ -114,7 +114,7 @@ def _table(rows: Callable[[Job], Rows], columns: str) -> tuple[list[str], Callab
 
 
 TABLES: dict[Table, tuple[list[str], Callable[[Job], Rows]]] = {
-    "facts": _table(_facts, f"{_MERGED} approved"),
+    "facts": _table(_facts, f"{_MERGED} approved stated_by"),
     "claims": _table(_claims, f"{_STANCE} {_MERGED} according_to_id"),
     "evidence": _table(
         _evidence,

@@ -56,7 +56,8 @@ class Hindsight:
         )
         reprinted, now = {source for (source,) in rows}, in_brief(self._store, key)
         if self._key is None:
-            return Known(now, now.sources > len(reprinted))
+            is_added = isinstance(now, Fact) and now.added is not None
+            return Known(now, is_added or now.sources > len(reprinted))
         earlier = self._earlier_evidence(key)
         sources = {source for source, _ in earlier}
         if not earlier:

@@ -1,7 +1,6 @@
 """Facts and claims as callers get them, each with all of its evidence."""
 
 import json
-import re
 import sqlite3
 from collections.abc import Iterator
 from typing import Any, Literal, TypedDict
@@ -11,10 +10,10 @@ from msgspec.structs import replace
 
 from framekb.kb.facts.records import Evidence, Named, Stated
 from framekb.kb.facts.relations import relations_of
-from framekb.kb.facts.timeline import LAST
+from framekb.kb.facts.timeline import LAST, checked_date
 from framekb.kb.search.index import wanted
 from framekb.kb.store import Store
-from framekb.ontology.errors import FramekbError, require_choice
+from framekb.ontology.errors import NotFoundError, require_choice
 from framekb.ontology.extraction import Modality
 
 
@@ -26,6 +25,7 @@ class Filters(TypedDict, total=False):
     article: str
     min_confidence: float
     min_sources: int
+    """An editor's fact that no article states passes 1."""
     since: str
     until: str
     """ISO years, months or days, both included, between which it was reported."""
@@ -48,10 +48,26 @@ class _Merged(Struct, frozen=True, kw_only=True):
     evidence: tuple[Evidence, ...]
 
 
+class Added(Struct, frozen=True):
+    """The latest decision that added or edited a fact. It is not one of the fact's sources."""
+
+    decision: int
+    kind: Literal["add", "edit"]
+    by: str
+    why: str
+    made: str
+
+    @property
+    def note(self) -> str:
+        """What is shown in place of a sentence."""
+        return f"{'Added' if self.kind == 'add' else 'Edited'} by {self.by}"
+
+
 class Fact(_Merged, frozen=True, kw_only=True):
-    """What articles plainly assert."""
+    """What articles plainly assert, or an editor does."""
 
     approved: bool = False
+    added: Added | None = None
 
 
 class Claim(_Merged, frozen=True, kw_only=True):
@@ -68,7 +84,7 @@ _CLAUSES = {
     "relation": "a.relation = :relation",
     "article": "a.id IN (SELECT supports FROM evidence WHERE article = :article)",
     "min_confidence": "a.confidence >= :min_confidence",
-    "min_sources": "a.sources >= :min_sources",
+    "min_sources": "max(a.sources, 1) >= :min_sources",
 }
 _REPORTED = (
     "EXISTS (SELECT 1 FROM dates WHERE assertion = a.key AND kind = 'reported'"
@@ -100,10 +116,18 @@ def in_brief(store: Store, key: int, first: str = "") -> Fact | Claim:
 
 
 def by_id(store: Store, id_: str) -> Fact | Claim | None:
-    if not id_:
+    if not id_ or not id_.isascii():
         return None
     fact = next(facts(store, {"id": id_}, ended=True), None)
     return fact or next(claims(store, {"id": id_}), None)
+
+
+def required(store: Store, id_: str) -> Fact | Claim:
+    if found := by_id(store, id_):
+        return found
+    raise NotFoundError(
+        f"there is no fact or claim with the id {id_!r}; `framekb facts` lists them"
+    )
 
 
 def check_filters(store: Store, filters: Filters) -> None:
@@ -112,8 +136,8 @@ def check_filters(store: Store, filters: Filters) -> None:
     if filters.get("relation"):
         require_choice("relation", filters["relation"], relations_of(store))
     for option, day in (("since", filters.get("since")), ("until", filters.get("until"))):
-        if day and not re.fullmatch(r"\d{4}(-(0[1-9]|1[0-2])(-(0[1-9]|[12]\d|3[01]))?)?", day):
-            raise FramekbError(f"{option} cannot be {day!r}; write 2021, 2021-03 or 2021-03-02")
+        if day:
+            checked_date(option, day)
 
 
 def _rows(store: Store, filters: Filters, *conditions: str) -> sqlite3.Cursor:
@@ -143,7 +167,14 @@ def _rows(store: Store, filters: Filters, *conditions: str) -> sqlite3.Cursor:
 
 
 def _fact(store: Store, row: sqlite3.Row, *, flip: bool, brief: bool = False) -> Fact:
-    return Fact(**_merged(store, row, flip, brief), approved=bool(row["approved"]))
+    approved, added = bool(row["approved"]), added_by(store, row["decision"])
+    return Fact(**_merged(store, row, flip, brief), approved=approved, added=added)
+
+
+def added_by(store: Store, decision: int | None) -> Added | None:
+    """For the column `decision` of an assertion."""
+    query = "SELECT id, json_extract(action, '$.kind'), who, why, made FROM decisions WHERE id = ?"
+    return Added(*row) if decision and (row := store.row(query, decision)) else None
 
 
 def _claim(store: Store, row: sqlite3.Row, *, flip: bool, brief: bool = False) -> Claim:

@@ -5,18 +5,18 @@ placed. Every step is a look-up in an index, so none reads an assertion's other 
 """
 
 from collections.abc import Iterator
+from functools import reduce
 
 from msgspec import msgpack
 from msgspec.structs import astuple, replace
 
 from framekb.kb.decisions.verdicts import verdict_on
-from framekb.kb.facts import sources
+from framekb.kb.facts import additions, sources
 from framekb.kb.facts.records import Assertion, Stated
 from framekb.kb.facts.relations import mark_pair, relations_of
 from framekb.kb.facts.statements import stated_in
 from framekb.kb.facts.timeline import dates_of, refined, timeline
 from framekb.kb.store import Store
-from framekb.ontology.digest import digest
 from framekb.ontology.relations import Relations
 
 _decode = msgpack.Decoder(Stated).decode
@@ -27,6 +27,8 @@ def merge(store: Store) -> None:
     db, merger, relations = store.db, _Merger(store), relations_of(store)
     for (article_id,) in db.execute("SELECT article FROM unmerged").fetchall():
         merger.take_in(article_id, relations)
+    for id_, year in db.execute("DELETE FROM unsummed RETURNING assertion, year").fetchall():
+        merger.revisit(id_, year)
     merger.finish()
     db.execute("DELETE FROM unmerged")
 
@@ -48,7 +50,7 @@ class _Merger:
                 self._db.execute("DELETE FROM evidence WHERE key = ?", [key])
                 self._years |= {year} - {None}
         for packed, stated in new.items():
-            year = _year(stated.assertion)
+            year = stated.assertion.year
             added = self._db.execute(
                 "INSERT INTO evidence (article, year, day, stated) VALUES (?, ?, ?, ?)"
                 " RETURNING key",
@@ -56,6 +58,14 @@ class _Merger:
             )
             self._loose.add(added.fetchone()[0])
             self._years |= {year} if year else set()
+
+    def revisit(self, assertion_id: str, year: str | None) -> None:
+        """Take in what decisions have changed for an assertion."""
+        if added := additions.to(self._store, assertion_id):
+            self._touched.add(self._key(added[0].assertion))
+        elif row := self._store.row("SELECT key FROM assertions WHERE id = ?", assertion_id):
+            self._touched.add(row[0])
+        self._years |= {year} if year else set()
 
     def finish(self) -> None:
         homes = {year: self._settle_dates(year) for year in self._years}
@@ -73,7 +83,8 @@ class _Merger:
     def _settle_dates(self, year: str) -> dict[str, str]:
         """The date that each of a year's dates counts as. Evidence that must move is loosened."""
         days = list(self._days(year))
-        homes = {day: refined(day, days) for day in days}
+        known = additions.days(self._store, year).union(days)
+        homes = {day: refined(day, known) for day in days}
         for day, home in homes.items():
             placed = (
                 "SELECT a.object, e.key FROM evidence e CROSS JOIN sources s"
@@ -108,14 +119,18 @@ class _Merger:
             self._loose.add(key)
             self._touched.add(assertion)
 
-    def _place(self, evidence: int, stated: Stated, assertion: Assertion) -> None:
+    def _key(self, assertion: Assertion) -> int:
+        """Its row, which is made if there is none."""
         db, id_ = self._db, assertion.id
         db.execute(
             "INSERT OR IGNORE INTO assertions (id, is_claim, subject, relation, object, is_dated,"
             " at, negated, modality, speaker, speaker_words) VALUES (?,?,?,?,?,?,?,?,?,?,?)",
             [id_, assertion.is_claim, *astuple(assertion)],
         )
-        [key] = db.execute("SELECT key FROM assertions WHERE id = ?", [id_]).fetchone()
+        return int(db.execute("SELECT key FROM assertions WHERE id = ?", [id_]).fetchone()[0])
+
+    def _place(self, evidence: int, stated: Stated, assertion: Assertion) -> None:
+        db, id_, key = self._db, assertion.id, self._key(assertion)
         sources.join(self._store, key, evidence, stated.marks, stated.evidence.confidence)
         db.executemany(
             "INSERT INTO dates VALUES (?, ?, ?, ?)",
@@ -132,18 +147,16 @@ class _Merger:
         id_, subject, object_, count = self._db.execute(query, [key]).fetchone()
         store.mark("assertion", id_)
         mark_pair(store, subject, object_)
-        if not count:
+        added = additions.to(store, id_)
+        if not count and not any(own.stands_alone for own in added):
             self._db.execute("DELETE FROM assertions WHERE key = ?", [key])
             return
         approved = verdict_on(store, id_) == "approve"
+        dates = reduce(additions.corrected, (own.tenure for own in added), timeline(store, key))
+        confidence = 1.0 if added else sources.confidence(store, key)
+        decision = added[-1].decision if added else None
         self._db.execute(
             "UPDATE assertions SET (confidence, start, end, ended, first_reported, last_reported,"
-            " approved) = (?, ?, ?, ?, ?, ?, ?) WHERE key = ?",
-            [sources.confidence(store, key), *astuple(timeline(store, key)), approved, key],
+            " approved, decision) = (?, ?, ?, ?, ?, ?, ?, ?) WHERE key = ?",
+            [confidence, *astuple(dates), approved, decision, key],
         )
-
-
-def _year(assertion: Assertion) -> str | None:
-    """What the assertions share whose dates may be one."""
-    year = replace(assertion, object=assertion.object.partition("-")[0])
-    return digest(year) if assertion.is_dated else None

@@ -1,5 +1,6 @@
 """What a statement asserts, and the evidence that one sentence gives for it."""
 
+from collections.abc import Mapping
 from typing import ClassVar
 
 from msgspec import Struct
@@ -40,6 +41,26 @@ class Assertion(Struct, frozen=True, array_like=True):
             return replace(self, subject=self.object, object=self.subject)
         return self
 
+    def renamed(self, entities: Mapping[str, str]) -> "Assertion":
+        ends = {end: entities.get(own := getattr(self, end), own) for end in self.ENDS}
+        return replace(self, **ends)
+
+    def as_fact(self) -> "Assertion":
+        return replace(self, modality=None, speaker="", speaker_words="")
+
+    def covers(self, other: "Assertion") -> bool:
+        """Whether it is the same with a coarser date."""
+        return self.is_dated and self.year == other.year and other.day.startswith(f"{self.day}-")
+
+    @property
+    def day(self) -> str:
+        return self.object if self.is_dated else ""
+
+    @property
+    def year(self) -> str | None:
+        """What the assertions share whose dates may be one."""
+        return digest(replace(self, object=self.day.partition("-")[0])) if self.is_dated else None
+
     @property
     def is_claim(self) -> bool:
         return self.negated or self.modality is not None
@@ -47,6 +68,21 @@ class Assertion(Struct, frozen=True, array_like=True):
     @property
     def id(self) -> str:
         return f"{'c' if self.is_claim else 'f'}-{digest(self)}"
+
+
+class Tenure(Struct, frozen=True, omit_defaults=True):
+    """When an editor says that a fact held. What is None is left to the evidence."""
+
+    start: str | None = None
+    end: str | None = None
+    ended: bool | None = None
+
+    def apart_from(self, other: "Tenure") -> "Tenure":
+        return Tenure(
+            None if self.start == other.start else self.start,
+            None if self.end == other.end else self.end,
+            None if self.ended == other.ended else self.ended,
+        )
 
 
 class Named(Struct, frozen=True, kw_only=True, omit_defaults=True):

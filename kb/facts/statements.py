@@ -6,8 +6,8 @@ This is all that merging learns of an article, so it is where a decision on a st
 from collections.abc import Sequence
 
 from framekb.kb import articles
-from framekb.kb.decisions.verdicts import verdict_on
 from framekb.kb.entities import entities_of
+from framekb.kb.facts.overruling import Overruler, Ruling
 from framekb.kb.facts.records import Assertion, Evidence, Named, Stated
 from framekb.kb.facts.reprints import Marks
 from framekb.kb.store import Store
@@ -33,24 +33,22 @@ def statements_of(
     extraction: Extraction,
     entities: Sequence[str],
     relations: Relations,
-) -> tuple[list[Stated], list[tuple[int, str, str]]]:
+) -> tuple[list[Stated], list[Ruling]]:
     """Those that stand and the rulings on the others, given each referent's entity."""
     marks = Marks(article)
-    standing, rulings = [], []
+    standing, overruler = [], Overruler(store, article.id, extraction, entities)
     for number, statement in enumerate(extraction.statements):
         evidence = _evidence(statement, article, extraction, entities)
         as_worded = _assertion(statement, evidence.speaker, entities)
         assertion = as_worded.in_order(relations)
         if statement.relation not in relations or assertion.subject == assertion.object:
             continue
-        if verdict_on(store, assertion.id) == "reject":
-            rulings.append((number, assertion.id, "reject"))
-            continue
         first_end = min(statement.subject_span[0], statement.object_span[0])
         own_marks = marks.of(article.sentences[statement.sentence], first_end)
         evidence = evidence if assertion == as_worded else evidence.reversed()
-        standing.append(Stated(assertion, evidence, own_marks))
-    return standing, rulings
+        if stated := overruler.apply(number, Stated(assertion, evidence, own_marks)):
+            standing.append(stated)
+    return standing, overruler.rulings
 
 
 def _assertion(statement: Statement, speaker: Named | None, entities: Sequence[str]) -> Assertion:

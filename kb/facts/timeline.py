@@ -4,13 +4,17 @@ ISO dates of any precision sort as text, each as its first moment. With `LAST` a
 sorts as its last moment, and `LAST` alone is later than any date.
 """
 
+import re
 from collections.abc import Collection, Iterator
+from contextlib import suppress
+from datetime import date
 from typing import Literal
 
 from msgspec import Struct
 
 from framekb.kb.facts.records import Evidence
 from framekb.kb.store import Store
+from framekb.ontology.errors import FramekbError
 
 LAST = "~"
 
@@ -23,6 +27,15 @@ class Timeline(Struct, frozen=True):
     ended: bool
     first_reported: str
     last_reported: str
+
+
+def checked_date(option: str, day: str) -> str:
+    """`day`, if it is an ISO year, month or day of the calendar."""
+    if re.fullmatch(r"\d{4}(-\d\d){0,2}", day, re.ASCII):
+        with suppress(ValueError):
+            date.fromisoformat(f"{day}-01-01"[:10])
+            return day
+    raise FramekbError(f"{option} cannot be {day!r}; write 2021, 2021-03 or 2021-03-02")
 
 
 def dates_of(evidence: Evidence) -> Iterator[tuple[Kind, str]]:

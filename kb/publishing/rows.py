@@ -11,6 +11,7 @@ from pyoxigraph import NamedNode
 
 from framekb.kb import articles
 from framekb.kb.entities import entities_of
+from framekb.kb.facts.listing import added_by
 from framekb.kb.facts.records import Stated
 from framekb.kb.facts.relations import relations_of
 from framekb.kb.publishing.withheld import Withheld
@@ -64,7 +65,8 @@ def of_assertion(store: Store, assertion: str, withheld: Withheld) -> Rows:
         speaker = row["speaker"] or None, row["speaker_words"] or None
         yield "claims", (*shared, bool(row["negated"]), row["modality"], *speaker)
     else:
-        yield "facts", (*shared, bool(row["approved"]))
+        added = added_by(store, row["decision"])
+        yield "facts", (*shared, bool(row["approved"]), added.by if added else None)
 
 
 def of_article(store: Store, article_id: str, withheld: Withheld) -> Rows:

@@ -76,7 +76,8 @@ class Tables:
         self._add("merged_entities", _text("id"), _text("merged_into"))
 
     def _assertions(self) -> None:
-        for table, own in (("facts", [_flag("approved")]), ("claims", self._stance())):
+        vouching = [_flag("approved"), _optional("stated_by")]
+        for table, own in (("facts", vouching), ("claims", self._stance())):
             self._add(
                 table,
                 *(_text("id"), self._to("entities", "subject_id"), _text("relation")),

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from pyoxigraph import NamedNode, Quad
 from pyoxigraph import Store as Graph
 
+from framekb.kb.facts.listing import added_by
 from framekb.kb.rdf.periods import dated
 from framekb.kb.rdf.terms import about, date_literal, decimal, node, own_quads, term
 from framekb.kb.store import Store
@@ -14,7 +15,7 @@ from framekb.ontology.extraction import Modality
 def triples(store: Store, assertion: str) -> Iterator[Quad]:
     if not (row := store.row("SELECT * FROM assertions WHERE id = ?", assertion)):
         return
-    subject = node(assertion)
+    subject, added = node(assertion), added_by(store, row["decision"])
     # A claim has properties of its own, so that a query for facts need not think of it.
     voice = "claimed" if row["is_claim"] else "kb"
     yield from about(
@@ -26,6 +27,7 @@ def triples(store: Store, assertion: str) -> Iterator[Quad]:
         (f"{voice}:at", node(row["at"]) if row["at"] else None),
         (f"{voice}:ended", bool(row["ended"])),
         ("kb:approved", True if row["approved"] else None),
+        ("kb:statedBy", added.by if added else None),
         ("kb:sources", row["sources"]),
         ("kb:confidence", decimal(row["confidence"])),
         ("kb:firstReported", date_literal(row["first_reported"])),
@@ -70,7 +72,7 @@ def speaker_node(subject: NamedNode) -> NamedNode:
 
 
 _VOICED = ("subject", "relation", "object", "at", "ended", "start", "end")
-_PLAIN = ("approved", "sources", "confidence", "firstReported", "lastReported")
+_PLAIN = ("approved", "statedBy", "sources", "confidence", "firstReported", "lastReported")
 _STANCE = ("polarity", "modality", "accordingTo")
 _PREDICATES = [
     term("rdf:type"),
