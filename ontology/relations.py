@@ -84,6 +84,8 @@ class RelationWords(Struct, frozen=True):
     """Words after a title that are part of it: secretary general."""
     voiding: frozenset[str] = frozenset()
     """Modifiers that make a noun mean something else: a son-in-law is no son."""
+    portfolios: frozenset[str] = frozenset()
+    """Words of the fields in titles. A name made of these alone is no organisation's."""
     respectively: frozenset[str] = frozenset()
     ownerless: frozenset[str] = frozenset()
     """Nouns that are said of the organisation under discussion without naming it again."""

@@ -98,7 +98,9 @@ class Predicate:
         ]
         # Wherever the tree puts it, "vice" before a title is a qualifier.
         before = [form for form in tree.forms[max(self.word - 3, 0) : self.word] if form != "-"]
-        return not known.lesser.isdisjoint(before[-2:]) or any(
+        if not known.lesser.isdisjoint(before[-2:]) or self._is_for_part(own_words):
+            return True
+        return any(
             word not in own_words
             and not self.discourse.denoted(self.sentence, word)
             and word not in self._named
@@ -106,6 +108,23 @@ class Predicate:
             and not {tree.forms[word], tree.lemmas[word]} & (known.neutral | known.former)
             and not self._dated(word)
             for word in modifiers
+        )
+
+    def _is_for_part(self, own_words: Collection[int]) -> bool:
+        """Whether the title covers one calling or one region: chief economist, CEO for Europe."""
+        word = self.tree.words[self.word]
+        if word.relation == "amod" and word.head not in own_words and word.head not in self._named:
+            return True
+        names = (self._named.get(own) for own in self._arguments.get("for", ()))
+        return any(n and self.discourse.referents[n.referent].type == "LOC" for n in names)
+
+    def is_portfolio(self, end: End) -> bool:
+        """Whether an end is only the field in a title, as in "Defence Secretary"."""
+        if not isinstance(end.value, Mention):
+            return False
+        referent = self.discourse.referents[end.value.referent]
+        return referent.type == "ORG" and self._known.portfolios.issuperset(
+            referent.name.lower().split()
         )
 
     def ends(

@@ -61,7 +61,9 @@ def _expected(predicate: Predicate, use: Use) -> Iterator[tuple[int, tuple[str, 
         return
     for (places, types), (other_places, other_types) in (sides, sides[::-1]):
         if predicate.ends(other_places, None, other_types):
-            yield from ((word, types, slot) for slot in places for word in predicate.heads(slot))
+            # In "Acme's CEO for Europe", the firm is the owner, and Europe stays a place.
+            slots = [slot for slot in places if slot != "for" or not list(predicate.heads("of"))]
+            yield from ((word, types, slot) for slot in slots for word in predicate.heads(slot))
 
 
 def _missed(line: Line, word: int, types: set[str], is_telling: bool) -> Spot | None:

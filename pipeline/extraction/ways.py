@@ -87,6 +87,7 @@ def _candidates(use: Use, predicate: Predicate, own_words: set[int]) -> Iterator
     if not subjects or (way.at and not at):
         return
     objects = predicate.ends(way.object, instance, use.object_types)
+    objects = [end for end in objects if not predicate.is_portfolio(end)]
     if predicate.is_corrected(way.subject + way.object):
         # The other end's slots may still hold whomever the editor took out of a role.
         subjects, objects = ([e for e in ends if e.by_role] or ends for ends in (subjects, objects))

@@ -299,3 +299,17 @@ def test_a_firms_name_can_end_a_sentence(kb):
     kb.add([first, "Corvane Inc. Chairman Leo Brandt spoke."])
     leaders = {(fact.subject.name, fact.object.name[:6]) for fact in kb.facts(relation="leads")}
     assert leaders == {("Carla Winsett", "Norvel"), ("Leo Brandt", "Corvan")}
+
+
+def test_part_of_a_title_is_neither_led_nor_an_employer(kb):
+    kb.add(
+        [
+            '"Prices will fall," said Norvel\'s chief economist Ada Moreno.',
+            "Leo Brandt, Corvane Group's CEO for Central Europe, explained the plan.",
+            "Ivo Marsh, the Defence Secretary, described it.",
+            "Tessoria Marine's chief executive Carla Winsett agreed.",
+        ]
+    )
+    assert [fact.subject.name for fact in kb.facts(relation="leads")] == ["Carla Winsett"]
+    employers = {fact.object.name for fact in kb.facts(relation="works_for")}
+    assert employers == {"Norvel", "Corvane Group", "Tessoria Marine"}
