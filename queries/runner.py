@@ -15,7 +15,7 @@ from msgspec import Struct, to_builtins
 from framekb.ontology.errors import FramekbError
 from framekb.ontology.vocabulary import PREFIXES
 from framekb.queries import worker
-from framekb.queries.mistakes import explain
+from framekb.queries.mistakes import PADDING, explain
 
 MAX_TIMEOUT = 86_400
 
@@ -65,7 +65,7 @@ def run_query(
     """
     request = {
         "snapshot": str(snapshot),
-        "sparql": sparql,
+        "sparql": sparql + PADDING,
         "prefixes": PREFIXES,
         "dataset": to_builtins(dataset) or {},
         "seconds": limits.seconds,

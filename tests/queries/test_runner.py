@@ -26,6 +26,8 @@ def test_a_runaway_query_is_stopped_and_the_next_one_works(examples_kb):
     [
         ("SELEC * { ?s ?p ?o }", "line 1, column 1: expected SELECT"),
         ("SELECT * {\n  ?s ?p }", "line 2, column"),
+        ("SELECT * { ?s ?p ?o } LIMT\n5", "line 1, column 23"),
+        ("SELECT * { ?s a ?o ;\n  no:p 1 }", "line 2, column 3: unknown prefix"),
         ("SELECT * { ?s foaf:name ?o }", "unknown prefix"),
         ("SELECT ?p { ?s ?p ?o } GROUP BY ?s", "GROUP BY"),
         ("PREFIX a: <a:>\nDELETE WHERE { ?s ?p ?o }", "line 2, column 1.*cannot change"),
