@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -51,31 +52,28 @@ class FrameUses:
     """The queries are ours and are bounded, so they need no process of their own."""
 
     def __init__(self, snapshot: Path) -> None:
-        self._graph = ox.Store.read_only(str(snapshot))
+        self._snapshot, self._graph = snapshot, ox.Store.read_only(str(snapshot))
 
     def counts(self, *, claims: bool) -> Counter[str]:
         """The instances of each frame."""
-        rows = self._rows(
-            f"SELECT ?frame (COUNT(*) AS ?n) {{ ?instance {_LINKS[claims]} ?frame }}"
-            " GROUP BY ?frame"
-        )
-        frames = PREFIXES["frame"]
-        return Counter({_local(iri): int(n) for iri, n in rows if iri.startswith(frames)})
+        return _counts(self._snapshot, self._snapshot.stat().st_mtime_ns, claims).copy()
 
     def words(self, frame: str, *, claims: bool) -> Counter[tuple[str, str]]:
         """The instances of `frame` by language and lemma."""
-        rows = self._rows(
+        rows = _rows(
+            self._graph,
             f"SELECT ?lang ?word (COUNT(*) AS ?n) {{ {_of(frame, claims)} {_IN_ARTICLE}"
             " OPTIONAL { ?a schema:inLanguage ?lang } OPTIONAL { ?instance kb:word ?word } }"
-            " GROUP BY ?lang ?word"
+            " GROUP BY ?lang ?word",
         )
         return Counter({(lang, word): int(n) for lang, word, n in rows})
 
     def roles(self, frame: str) -> Counter[str]:
         """How many asserted instances fill each role."""
-        rows = self._rows(
+        rows = _rows(
+            self._graph,
             f"SELECT ?role (COUNT(DISTINCT ?instance) AS ?n) {{ {_of(frame, False)}"
-            " ?instance kb:element ?element . ?element kb:role ?role } GROUP BY ?role"
+            " ?instance kb:element ?element . ?element kb:role ?role } GROUP BY ?role",
         )
         return Counter({_local(role): int(n) for role, n in rows})
 
@@ -83,10 +81,11 @@ class FrameUses:
         self, frame: str, *, claims: bool, word: str, limit: int, offset: int
     ) -> list[FrameUse]:
         evoked = f"?instance kb:word {string(word)} ." if word else ""
-        rows = self._rows(
+        rows = _rows(
+            self._graph,
             f"SELECT ?instance {{ {_of(frame, claims)} {evoked} {_IN_ARTICLE}"
             " OPTIONAL { ?a schema:datePublished ?day } }"
-            f" ORDER BY DESC(STR(?day)) ?instance LIMIT {limit} OFFSET {offset}"
+            f" ORDER BY DESC(STR(?day)) ?instance LIMIT {limit} OFFSET {offset}",
         )
         return [self._use(ox.NamedNode(iri), claims) for [iri] in rows]
 
@@ -138,10 +137,21 @@ class FrameUses:
     def _value(self, subject: ox.NamedNode, predicate: str) -> str:
         return plain(next(self._objects(subject, predicate), None))
 
-    def _rows(self, sparql: str) -> list[list[str]]:
-        answer = self._graph.query(sparql, prefixes=PREFIXES)
-        assert isinstance(answer, ox.QuerySolutions)
-        return [list(map(plain, row)) for row in tabulate(answer)[1]]
+
+@lru_cache(maxsize=4)
+def _counts(snapshot: Path, made: int, claims: bool) -> Counter[str]:
+    """This reads the whole graph. A snapshot never changes, but its name may be used again."""
+    rows = _rows(
+        ox.Store.read_only(str(snapshot)),
+        f"SELECT ?frame (COUNT(*) AS ?n) {{ ?instance {_LINKS[claims]} ?frame }} GROUP BY ?frame",
+    )
+    return Counter({_local(iri): int(n) for iri, n in rows if iri.startswith(PREFIXES["frame"])})
+
+
+def _rows(graph: ox.Store, sparql: str) -> list[list[str]]:
+    answer = graph.query(sparql, prefixes=PREFIXES)
+    assert isinstance(answer, ox.QuerySolutions)
+    return [list(map(plain, row)) for row in tabulate(answer)[1]]
 
 
 def _of(frame: str, claims: bool) -> str:

@@ -8,6 +8,7 @@ from typing import get_args
 
 from msgspec import Struct
 
+from framekb.ontology.errors import FramekbError, NotFoundError
 from framekb.ontology.inventory import INHERITANCE, CoreType, framenet
 from framekb.ontology.vocabulary import vocabulary
 from framekb.pipeline.parser.folder import LABELS, Labels, read_compressed
@@ -101,7 +102,10 @@ class Catalogue:
         """An annotated corpus may bring a frame that neither FrameNet nor the model has."""
         known = name in self._roles or name in self._inventory.frames
         if not known and name not in uses.counts(claims=False) + uses.counts(claims=True):
-            self._inventory.frame(name)
+            try:
+                self._inventory.frame(name)
+            except FramekbError as error:
+                raise NotFoundError(str(error)) from None
 
     def describe(self, name: str, uses: FrameUses) -> FrameDescription:
         asserted, claimed = uses.words(name, claims=False), uses.words(name, claims=True)

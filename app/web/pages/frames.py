@@ -3,11 +3,10 @@
 from urllib.parse import quote
 from xml.etree.ElementTree import Element, fromstring, tostring
 
-from fastapi import APIRouter, HTTPException, Request, Response
+from fastapi import APIRouter, Request, Response
 from markupsafe import Markup
 
 from framekb.api.ontology import draw_frame
-from framekb.ontology.errors import FramekbError
 from framekb.ontology.inventory import framenet
 from framekb.ontology.languages import LANGUAGES
 from framekb.web.desk import AtDesk
@@ -35,10 +34,7 @@ def frames(
 def frame(
     request: Request, desk: AtDesk, name: str, claims: bool = False, word: str = "", offset: int = 0
 ) -> Response:
-    try:
-        described = desk.kb.frame(name)
-    except FramekbError as error:
-        raise HTTPException(404, str(error)) from error
+    described = desk.kb.frame(name)
     words = [own for listed in described.words.values() for own in listed if own.lemma == word]
     counted = words if word else [described]
     return render(

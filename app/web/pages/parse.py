@@ -6,7 +6,7 @@ from fastapi import APIRouter, Body, Request, Response
 
 from framekb.ontology.errors import FramekbError
 from framekb.ontology.languages import LANGUAGES
-from framekb.web.api.asking import LONGEST_TEXT, preview
+from framekb.web.api.asking import LONGEST_TEXT, parse
 from framekb.web.desk import AtDesk
 from framekb.web.rendering import render
 
@@ -32,7 +32,7 @@ def parsed(
             f"the text has {len(text):,} characters; paste up to {LONGEST_TEXT:,}, "
             "or use `framekb parse`"
         )
-    found = preview(desk.kb, text, lang, date)
+    found = parse(desk.kb, text, lang, date)
     mentioned = (own.entity for own in found.annotated.mentions if own.kind == "name")
     names = list(dict.fromkeys(mentioned))
     return render(request, "parsed.html", preview=found, names=names, languages=LANGUAGES)

@@ -6,7 +6,6 @@ from collections.abc import Mapping
 from typing import Annotated, Literal
 from urllib.parse import urlencode
 
-import pyoxigraph as ox
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from msgspec import Struct
 
@@ -16,7 +15,7 @@ from framekb.ontology.vocabulary import PREFIXES
 from framekb.queries.library import library
 from framekb.queries.template import NamedQuery
 from framekb.web.desk import AtDesk, ServedBase
-from framekb.web.negotiation import written
+from framekb.web.negotiation import formats_for, written
 from framekb.web.pages.cells import Table, table
 from framekb.web.rendering import render
 
@@ -104,6 +103,7 @@ def editor(request: Request, desk: AtDesk, draft: Drafted) -> Response:
     page = render(
         request,
         "query.html",
+        desk=desk,  # the one that knows whether the answer was cut
         draft=draft,
         parameters=parameters,
         outcome=outcome,
@@ -117,13 +117,18 @@ def editor(request: Request, desk: AtDesk, draft: Drafted) -> Response:
 @router.get("/query/answer.{suffix}")
 def download(desk: AtDesk, draft: Drafted, suffix: Literal["csv", "json", "ttl"]) -> Response:
     """The whole answer or an error, since a file could not say that it was cut."""
-    with desk.kb.answer(draft.bound(desk.kb)) as answer:
-        if suffix == "ttl" and not isinstance(answer, ox.QuadParser):
-            raise FramekbError("Turtle holds a graph; use CONSTRUCT or DESCRIBE, or take CSV or JSON")
-        body = written(answer, _DOWNLOADS[suffix], desk.kb.notices.append)
+    if (content := _file(desk.kb, draft, _DOWNLOADS[suffix])) is None:
+        raise FramekbError("Turtle holds a graph; use CONSTRUCT or DESCRIBE, or take CSV or JSON")
     name = draft.named.name if draft.named else "answer"
     headers = {"Content-Disposition": f'attachment; filename="{name}.{suffix}"'}
-    return Response(body, headers=headers, media_type=_DOWNLOADS[suffix])
+    return Response(content, headers=headers, media_type=_DOWNLOADS[suffix])
+
+
+def _file(kb: ServedBase, draft: Draft, media_type: str) -> bytes | None:
+    # An error raised here would carry the answer to another thread, which Oxigraph forbids.
+    with kb.answer(draft.bound(kb)) as answer:
+        fits = media_type == "text/csv" or media_type in formats_for(answer)
+        return written(answer, media_type, kb.notices.append) if fits else None
 
 
 def _run(kb: ServedBase, draft: Draft) -> Outcome:

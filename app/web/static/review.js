@@ -9,8 +9,8 @@ const SKIPPED = "framekb.skipped";
 const skipped = new Set(JSON.parse(sessionStorage.getItem(SKIPPED)));
 const made = [];
 let current = null;
-// Counts what is under way. Meanwhile no key decides: it would be about an item not yet seen.
-let waiting = 0;
+// While something is under way no key acts: it would be about an item not yet seen.
+let waiting = false;
 
 const queue = () => document.querySelector("#queue");
 const number = (name) => Number(queue().dataset[name]);
@@ -36,27 +36,27 @@ function select(id) {
     const list = link.closest("ol");
     if (link.ariaCurrent) list.scrollTop = link.offsetTop - list.clientHeight / 3;
   }
-  history.replaceState(null, "", addressOf(number("offset")) + (id ? `#${id}` : ""));
+  // The id alone would make the browser scroll to it.
+  history.replaceState(null, "", addressOf(number("offset")) + (id ? `#at=${id}` : ""));
   if (hadFocus) item()?.focus({ preventScroll: true });
   if (item()?.getBoundingClientRect().top < 0) item().scrollIntoView();
 }
 
 async function exclusively(work) {
   if (waiting) return;
-  waiting++;
+  waiting = true;
   try {
     await work();
   } catch (error) {
     toast(error.message, { bad: true });
   } finally {
-    waiting--;
-    queue().ariaBusy = null;
+    waiting = false;
   }
 }
 
 // `pick` chooses among the ids of the page at `offset`.
 async function load(offset, pick) {
-  await swap("queue", addressOf(offset));
+  if (!(await swap("queue", addressOf(offset)))) return;
   if (!ids().length && offset) return load(Math.max(0, offset - number("limit")), (own) => own.at(-1));
   select(pick(ids()));
 }
@@ -91,11 +91,12 @@ async function settle(button, withReason) {
     title: label,
     confirm: "Decide",
     text: [...item().querySelectorAll(".says")].map((side) => side.textContent).join(" · "),
-    onUndo: () => exclusively(() => restore(entry)),
+    onUndo: () => restore(entry),
   });
-  if (!answer) return;
-  made.push(Object.assign(entry, { decision: (answer.decision ?? answer).id }));
+  if (answer) made.push(Object.assign(entry, { decision: answer.id }));
+  // After a failure too: another editor may have settled the item.
   await load(entry.offset, (own) => {
+    if (!answer && own.includes(entry.item)) return entry.item;
     const following = [...after.filter((id) => own.includes(id)), ...own.filter((id) => !before.includes(id))];
     return fresh(following) ?? fresh(own) ?? own[0];
   });
@@ -104,7 +105,8 @@ async function settle(button, withReason) {
 async function undo() {
   const entry = made.at(-1);
   if (!entry) return toast("Nothing has been decided on this page. Earlier decisions are under Decisions.");
-  if (await decide("undo", { decision: entry.decision }, { ask: false, reload: false })) await restore(entry);
+  await decide("undo", { decision: entry.decision }, { ask: false, reload: false });
+  await restore(entry);
 }
 
 async function restore(entry) {
@@ -122,11 +124,16 @@ const COMMANDS = {
 };
 const KEYS = { j: "next", k: "previous", s: "skip", u: "undo", o: "open", "?": "help" };
 
+// Shift changes what a digit's key types, and so do Czech and Korean layouts: those go by their place.
+function keyOf({ key, code }) {
+  if (/^[a-z?]$/i.test(key)) return key.toLowerCase();
+  return code.match(/^(?:Digit|Key)(.)$/)?.[1].toLowerCase() ?? key;
+}
+
 document.addEventListener("keydown", (event) => {
   const isTyping = event.target.closest("input, textarea, select") || document.querySelector("dialog[open]");
   if (isTyping || event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return;
-  // A digit is known by its place, since Shift changes it, and a Czech keyboard needs Shift for it.
-  const key = event.code.match(/^Digit(\d)$/)?.[1] ?? event.key.toLowerCase();
+  const key = keyOf(event);
   const button = [...(item()?.querySelectorAll("[data-key]") ?? [])].find((own) => own.dataset.key === key);
   if (!button && !Object.hasOwn(KEYS, key)) return;
   event.preventDefault();
@@ -143,4 +150,4 @@ document.addEventListener("click", (event) => {
   exclusively(() => select(link.hash.slice(1)));
 });
 
-select(ids().find((id) => location.hash === `#${id}`) ?? fresh(ids()) ?? ids()[0]);
+select(ids().find((id) => location.hash === `#at=${id}`) ?? fresh(ids()) ?? ids()[0]);
