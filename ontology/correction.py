@@ -13,8 +13,11 @@ class Correction(Struct, frozen=True):
     denied: frozenset[str] = frozenset()
     """The frames that they took off it."""
     roles: frozenset[str] = frozenset()
-    """The roles that they filled, emptied or confirmed."""
-    is_disputed: bool = False
-    """Whether they took a frame off it or fixed a role, and did not merely confirm."""
+    """The roles that they filled or emptied."""
     is_whole: bool = False
-    """Whether they vouch too that no other role is filled."""
+    """Whether they confirmed all of its roles, and that it has no others."""
+
+    @property
+    def is_disputed(self) -> bool:
+        """Merely to confirm what the model found changes no fact."""
+        return bool(self.denied or self.roles)

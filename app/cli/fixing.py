@@ -17,7 +17,7 @@ Target = Annotated[
     str,
     Argument(
         metavar="TARGET",
-        help="The words that evoke the frame ('took ... over' has a gap), or START:END in the text.",
+        help="The words that evoke the frame, or START:END. 'took ... over' has a gap.",
     ),
 ]
 

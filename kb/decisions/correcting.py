@@ -33,7 +33,7 @@ class Corrector:
         assert isinstance(fix, FixFrame)
         index = self._set_frame(fix, fix.was)
         if index is not None and fix.confirmed is not None:
-            self._set_roles(index, fix.confirmed, {own.name for own in fix.confirmed})
+            self._set_roles(index, fix.confirmed, set())
             self.corrections[fix.target] = replace(self.corrections[fix.target], is_whole=True)
         return True
 
@@ -77,9 +77,6 @@ class Corrector:
             fix.frame,
             denied,
             roles=frozenset(role for own in before for role in own.roles if role in offered),
-            is_disputed=bool(denied)
-            or isinstance(fix, FixRole)
-            or any(own.is_disputed for own in before),
             is_whole=any(own.is_whole and own.frame == fix.frame for own in before),
         )
         if not fix.frame:

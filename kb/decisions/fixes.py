@@ -110,7 +110,9 @@ def _vouched(sentence: Sentence, corrections: list[Correction]) -> Sentence:
     frames = (
         replace(
             instance,
-            elements=tuple(role for role in instance.elements if role.name in own.roles),
+            elements=tuple(
+                role for role in instance.elements if own.is_whole or role.name in own.roles
+            ),
             unann=not own.is_whole,
             original=(),
         )

@@ -148,25 +148,26 @@ class Predicate:
         return sorted(found.values(), key=lambda end: end.word)
 
     def is_corrected(self, places: Collection[str]) -> bool:
-        """Whether an editor has settled any role in `places`."""
+        """Whether an editor has fixed any role in `places`."""
         correction = self.discourse.corrected.get((self.sentence, self.word))
         return correction is not None and not correction.roles.isdisjoint(places)
 
     def _as_corrected(
         self, places: Collection[str], instance: FrameInstance, types: Collection[str]
     ) -> list[End]:
-        """The roles alone, and as sure as slots: an editor has been here, and the tree may err."""
+        """What lies in the roles, as sure as slots: an editor has been here, and the tree errs."""
         found: dict[object, End] = {}
+        slotted = [(e, s) for s in places if not s[0].isupper() for e in self._in_slot(s)]
         for element in instance.elements:
-            if element.name in places and (words := self.tree.within(element.span)):
-                head = self.tree.head(words)
-                for value in (
-                    *self.discourse.heading(self.sentence, element.span),
-                    self._dated(head),
-                ):
-                    if value and self._type(value, element.name) in types:
-                        end = End(value, head, by_slot=True, by_role=True)
-                        found.setdefault(end.identity, end)
+            if element.name not in places or not (words := self.tree.within(element.span)):
+                continue
+            head = self.tree.head(words)
+            values = (*self.discourse.heading(self.sentence, element.span), self._dated(head))
+            heading = [(End(value, head), element.name) for value in values if value]
+            # Only a slot finds Leeds in "at her home in Leeds", or a country in "Irish".
+            for end, place in (*heading, *slotted):
+                if end.word in words and self._type(end.value, place) in types:
+                    found.setdefault(end.identity, End(end.value, end.word, True, True))
         return sorted(found.values(), key=lambda end: end.word)
 
     def has_unnamed(self, places: Collection[str]) -> bool:

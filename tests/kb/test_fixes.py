@@ -98,6 +98,14 @@ def test_an_emptied_role_gives_no_other_fact_in_its_place(kb):
     assert ([said.text for said in fixed.gone], fixed.added) == ([BORN], ())
 
 
+def test_confirming_changes_no_fact_and_a_fixed_role_gives_all_that_lies_in_it(kb):
+    kb.add({"id": "c", "lang": "en", "text": "Ida Voss died at her home in York, England."})
+    confirmed = kb.fix_frame("c", "died", "Death", with_roles=True)
+    assert (len(confirmed.standing), confirmed.gone, confirmed.added) == (2, (), ())
+    fixed = kb.fix_role("c", "died", "Place", "at her home in York")
+    assert [said.text for said in fixed.standing] == ["Ida Voss died in York."]
+
+
 def test_the_editor_is_told_what_still_stands(kb):
     assert [own.text for own in kb.fix_frame("a", "born", "Being_born").standing] == [BORN]
     kb.add({"id": "c", "text": f"The painter {BORN}"})

@@ -81,12 +81,20 @@ def select(page, piece, start, end):
 def test_a_role_is_fixed_by_selecting_words_after_emoji(serve, stories, page):
     with serve(stories) as desk:
         page.goto(address(desk, ID))
+        select(page, "🎉", 2, 9)
+        selection = page.evaluate("import('/static/marked.js').then((m) => m.selected(document))")
+        assert TEXT[slice(*selection["span"])] == selection["words"] == "🎉 Nora"
+        page.evaluate("getSelection().empty()")
         page.get_by_role("button", name="marry", exact=True).press("Enter")
         assert "Claim: negated" in page.inner_text(".text .frame-card")
         page.keyboard.press("ArrowLeft")
         assert page.inner_text("[data-label=Victim]") == "Tom Berg"
 
-        select(page, "🎉", 5, 14)
+        name = page.locator(".sentence a", has_text="Nora Lind").bounding_box()
+        page.mouse.move(name["x"] + 1, name["y"] + 8)
+        page.mouse.down()
+        page.mouse.move(name["x"] + name["width"] - 1, name["y"] + 8, steps=3)
+        page.mouse.up()
         page.get_by_role("button", name="Make them a role of Killing").click()
         assert page.input_value("[name=words]") == "Nora Lind"
         page.select_option("[name=role]", "Victim")
