@@ -34,6 +34,9 @@ def post_of(discourse: Discourse, sentence: int, noun: int) -> Mention:
             if belongs(child) and tree.words[child].upos != "PUNCT":
                 own |= {part for part in parts if belongs(part)}
     first = last = noun
+    # Wherever the tree puts it, "deputy" belongs to the title that follows.
+    before = (w for w in range(max(noun - 3, 0), noun) if tree.words[w].upos != "ADP")
+    own |= {word for word in before if tree.forms[word] in known.lesser}
     while first - 1 in own:
         first -= 1
     while last + 1 in own:

@@ -301,6 +301,17 @@ def test_a_firms_name_can_end_a_sentence(kb):
     assert leaders == {("Carla Winsett", "Norvel"), ("Leo Brandt", "Corvan")}
 
 
+def test_a_post_keeps_its_deputy_and_goes_to_nobody_that_it_was_held_under(kb):
+    kb.add(
+        [
+            "Ada Moreno served as the US ambassador to Peru under former president Leo W. Brandt.",
+            "After Deputy Prime Minister for Finance Ivo Marsh failed to buy kits, he apologised.",
+        ]
+    )
+    posts = {(fact.subject.name, fact.object.name) for fact in kb.facts(relation="holds_post")}
+    assert posts == {("Ada Moreno", "ambassador"), ("Ivo Marsh", "deputy prime minister")}
+
+
 def test_part_of_a_title_is_neither_led_nor_an_employer(kb):
     kb.add(
         [

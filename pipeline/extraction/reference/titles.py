@@ -157,7 +157,12 @@ class Titles:
             # "The capital of France" is not France.
             is_place = name.type == "LOC" and is_among(tree, noun, known.nouns.namesakes)
             return noun if linked and is_place else None
-        if any(self._is(c, "case") for c in name.dependents):
+        # In "ambassador under president Bush", the preposition may hang on the name's title.
+        titles = (
+            c for c in name.dependents if c + 1 == name.words[0] and sort_of(tree, c) in PEOPLE
+        )
+        marks = [*name.dependents, *(c for title in titles for c in tree.children(title))]
+        if any(self._is(c, "case") for c in marks):
             return None
         is_aside = self._is(name.head, "appos") and tree.forms[name.words[0] - 1] in ",:(-–—"
         if self._fits(noun, name, loosely=is_aside) and self._agrees(noun, name):
