@@ -12,9 +12,12 @@ from filelock import FileLock, Timeout
 from framekb.ontology.errors import FramekbError
 
 DATABASE = "framekb.sqlite"
-LOCK = "writer.lock"
+LOCK, TURN = "writer.lock", "turn.lock"
+LONGEST_WAIT = 60
 APPLICATION_ID = int.from_bytes(b"FrKB")
 VERSION = 1
+ERASING = "erasing"
+"""The setting that says what an unfinished erasure has yet to clear."""
 
 Kind = Literal["article", "entity", "assertion", "pair", "relation"]
 """What can change. A pair is the two ends of facts, in order, with a space between them."""
@@ -32,11 +35,23 @@ class Store:
         self.db = db
 
     @contextmanager
-    def writing(self) -> Iterator[None]:
-        """Be the one writer. Readers are not held up."""
+    def writing(self, wait: float = 0) -> Iterator[None]:
+        """Be the one writer, if need be after `wait` seconds. Readers are not held up.
+
+        An erasure that was stopped is finished first.
+        """
+        with self.locked(wait):
+            if self.setting(ERASING):
+                from framekb.kb.erasure.files import finish  # which needs this module
+
+                finish(self)
+            yield
+
+    @contextmanager
+    def locked(self, wait: float = 0) -> Iterator[None]:
         lock = FileLock(self.folder / LOCK)
         try:
-            lock.acquire(timeout=0)
+            lock.acquire(timeout=wait)
         except Timeout as error:
             raise BusyError(
                 f"another process is writing to {self.folder}; run this again when it has finished"
@@ -49,7 +64,10 @@ class Store:
     @contextmanager
     def transaction(self) -> Iterator[None]:
         with self.db:
-            self.db.execute("BEGIN IMMEDIATE")
+            # SQLite keeps no queue: a build could begin again and again while a decision sleeps.
+            # Whoever waits holds this lock, and so goes next.
+            with FileLock(self.folder / TURN).acquire(LONGEST_WAIT, poll_interval=0.005):
+                self.db.execute("BEGIN IMMEDIATE")
             yield
 
     @contextmanager
@@ -83,7 +101,9 @@ def open_store(folder: Path, *, create: bool = False) -> Iterator[Store]:
     try:
         if not (folder / DATABASE).is_file():
             _make_room(folder, create)
-        with closing(sqlite3.connect(folder / DATABASE, timeout=60, isolation_level=None)) as db:
+        with closing(
+            sqlite3.connect(folder / DATABASE, timeout=LONGEST_WAIT, isolation_level=None)
+        ) as db:
             store = Store(folder, db)
             _check_format(store, create)
             db.execute("PRAGMA foreign_keys = ON")
@@ -125,7 +145,7 @@ def _check_format(store: Store, create: bool) -> None:
         if not create:
             raise _missing(store.folder)
         schema = files(__package__).joinpath("schema.sql").read_text("utf-8")
-        with store.writing():
+        with store.locked():
             db.execute("PRAGMA journal_mode = WAL")
             db.executescript(
                 f"BEGIN; {schema} PRAGMA application_id = {APPLICATION_ID};"

@@ -61,10 +61,13 @@ class Desk(Struct, frozen=True):
 
 
 def desk_of(request: Request) -> Desk:
-    state = request.app.state
-    return Desk(
-        ServedBase(state.folder, state.limits), request.scope.get("user", ""), state.read_only
-    )
+    """The same one all through a request."""
+    if "desk" not in request.scope:
+        state = request.app.state
+        kb = ServedBase(state.folder, state.limits)
+        request.scope["desk"] = Desk(kb, request.scope.get("user", ""), state.read_only)
+    desk: Desk = request.scope["desk"]
+    return desk
 
 
 async def _desk(request: Request) -> Desk:

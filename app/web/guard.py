@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import ExitStack, suppress
+from urllib.parse import quote
 
 from fastapi import HTTPException, Request
 from starlette.datastructures import MutableHeaders
@@ -14,7 +15,7 @@ from framekb.web.login import Login
 from framekb.web.origins import check_host, check_origin
 from framekb.web.users import Users
 
-LONGEST_BODY = 2**20
+LONGEST_BODY, LONGEST_NOTICE = 2**20, 500
 
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self';"
@@ -36,7 +37,8 @@ class Guard:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
-            return await self._app(scope, receive, send)
+            await self._app(scope, receive, send)
+            return
         request = Request(scope, receive)
         kind, unread = kind_of(request), list[Message]()
 
@@ -48,7 +50,7 @@ class Guard:
                 in_lane.close()  # the work is done, however slowly the client reads
                 # No copy of a page may outlast a decision or an erasure.
                 caching = {"Cache-Control": "no-cache" if kind == "asset" else "no-store"}
-                MutableHeaders(scope=message).update(HEADERS | caching)
+                MutableHeaders(scope=message).update(HEADERS | caching | _notices(scope))
             await send(message)
 
         with ExitStack() as in_lane, suppress(ClientDisconnect):
@@ -59,11 +61,19 @@ class Guard:
                 unread.append({"type": "http.request", "body": await _body(request)})
                 await self._lanes[kind].enter()
             except HTTPException as error:
-                return await failure(request, error)(scope, receive, with_headers)
+                await failure(request, error)(scope, receive, with_headers)
+                return
             in_lane.callback(self._lanes[kind].leave)
             # Searching as one types abandons most of its requests.
             if kind == "decision" or not await request.is_disconnected():
                 await self._app(scope, replayed, with_headers)
+
+
+def _notices(scope: Scope) -> dict[str, str]:
+    """A standard format or a download has no place of its own for them."""
+    notices = scope["desk"].kb.notices if "desk" in scope else ()
+    text = "; ".join(dict.fromkeys(notice.message for notice in notices))[:LONGEST_NOTICE]
+    return {"Framekb-Notice": quote(text, safe=" ,;+'`", errors="replace")} if text else {}
 
 
 async def _body(request: Request) -> bytes:

@@ -5,7 +5,7 @@ from typing import Literal
 
 from fastapi import HTTPException, Request
 
-Kind = Literal["query", "parse", "connect", "decision", "read", "asset"]
+Kind = Literal["query", "parse", "connect", "decision", "listing", "read", "asset"]
 
 # Python runs one thread at a time, so that more readers would only lose their order.
 AT_ONCE: dict[Kind, int] = {
@@ -13,6 +13,7 @@ AT_ONCE: dict[Kind, int] = {
     "parse": 1,
     "connect": 1,
     "decision": 1,
+    "listing": 2,
     "read": 3,
     "asset": 16,
 }
@@ -23,9 +24,10 @@ _KINDS: dict[str, Kind] = {
     "sparql": "query",
     "query": "query",
     "parse": "parse",
-    "preview": "parse",
     "connect": "connect",
 }
+_LISTINGS = ("review", "facts", "claims", "mentions", "corrections", "frames", "status")
+"""Reads that may go through the whole knowledge base."""
 
 
 def kind_of(request: Request) -> Kind:
@@ -34,7 +36,9 @@ def kind_of(request: Request) -> Kind:
     is_post = request.method == "POST"
     if first in _KINDS and (is_post or rest or request.scope["query_string"]):
         return _KINDS[first]
-    return "asset" if first == "static" else "decision" if is_post else "read"
+    if is_post:
+        return "decision"
+    return "asset" if first == "static" else "listing" if first in _LISTINGS else "read"
 
 
 class Lane:

@@ -1,13 +1,13 @@
 """The SPARQL 1.1 Protocol, for queries."""
 
 from typing import Annotated
-from urllib.parse import parse_qs, quote
+from urllib.parse import parse_qs
 
 import pyoxigraph as ox
 from fastapi import APIRouter, Depends, HTTPException, Request, Response
 from fastapi.responses import RedirectResponse
 
-from framekb.ontology.errors import FramekbError, warn
+from framekb.ontology.errors import FramekbError, Notice, warn
 from framekb.queries.runner import Dataset
 from framekb.web.desk import AtDesk
 from framekb.web.negotiation import GRAPHS, TABLES, choose, content_type, formats_for, written
@@ -15,7 +15,6 @@ from framekb.web.negotiation import GRAPHS, TABLES, choose, content_type, format
 router = APIRouter()
 
 FORM, QUERY = "application/x-www-form-urlencoded", "application/sparql-query"
-NOTICE = "Framekb-Notice"
 
 Parameters = dict[str, list[str]]
 
@@ -57,11 +56,10 @@ def sparql(
         body = written(answer, media_type, desk.kb.notices.append)
     if any(notice.skipped for notice in desk.kb.notices):
         raise HTTPException(406, "RDF/XML cannot name a property or class here; accept text/turtle")
-    notices = [notice.message for notice in desk.kb.notices]
     if dataset:
-        notices.append("every named graph is empty; name none, to ask the knowledge base")
-    headers = {NOTICE: quote("; ".join(notices), safe=" ,;'`")} if notices else {}
-    return Response(body, headers=headers | {"Vary": "Accept"}, media_type=media_type)
+        remedy = "name none, to ask the knowledge base"
+        desk.kb.notices.append(Notice("", f"every named graph is empty; {remedy}"))
+    return Response(body, headers={"Vary": "Accept"}, media_type=media_type)
 
 
 def _dataset(given: Parameters) -> Dataset | None:

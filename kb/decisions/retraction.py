@@ -7,14 +7,14 @@ from framekb.kb.decisions.records import Retract
 from framekb.kb.packing import unpack
 from framekb.kb.store import Store
 from framekb.ontology.annotation import Article
-from framekb.ontology.errors import FramekbError
+from framekb.ontology.errors import NotFoundError
 from framekb.ontology.extraction import Extraction
 
 
 def take_out(store: Store, decision: int, action: Retract) -> None:
     for article_id in action.articles:
         if not (version := articles.version_of(store, article_id)):
-            raise FramekbError(f"{store.folder} has no article with the id {article_id!r}")
+            raise NotFoundError(f"{store.folder} has no article with the id {article_id!r}")
         store.db.execute(
             "INSERT INTO retracted SELECT id, ?, ?, ?, ?, parsed, extraction"
             " FROM articles JOIN contents ON article = key WHERE id = ?",

@@ -18,9 +18,8 @@ def current_snapshot(store: Store, report: Report) -> Path:
         except BusyError:
             if not snapshots.published(store):
                 raise
-            report(
-                Notice(str(store.folder), "a build is running; its latest articles are left out")
-            )
+            message = "a build is running; the latest articles and decisions are left out"
+            report(Notice(str(store.folder), message))
     snapshot = snapshots.published(store)
     assert snapshot
     return snapshot

@@ -60,6 +60,11 @@ def index_names(store: Store, entity: str, type_: EntityType, names: list[str], 
         db.execute("INSERT INTO names VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
 
 
+def compact(store: Store) -> None:
+    """Merge FTS5's segments, as far as a moment allows: each slip is looked up in every one."""
+    store.db.execute("INSERT INTO name_index (name_index, rank) VALUES ('merge', -500)")
+
+
 def purge(store: Store) -> None:
     """Drop the words of deleted names, which FTS5 keeps until it merges its segments."""
     store.db.execute("INSERT INTO name_index (name_index) VALUES ('optimize')")

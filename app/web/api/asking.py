@@ -6,7 +6,6 @@ import pyoxigraph as ox
 from msgspec import Meta, Struct
 
 from framekb.api.previewing import Preview
-from framekb.api.previewing import Preview
 from framekb.ontology.errors import FramekbError, NotFoundError
 from framekb.queries.answers import plain, tabulate
 from framekb.queries.library import library
@@ -46,16 +45,6 @@ def parse(
     date: str = "",
 ) -> Preview:
     """A text's frames, roles and entities, and the facts that it would add. It is not stored."""
-    return kb.preview({"text": text, "date": date}, lang=lang)
-
-
-def preview(
-    kb: ServedBase,
-    text: Annotated[str, Meta(max_length=LONGEST_TEXT)],
-    lang: str = "",
-    date: str = "",
-) -> Preview:
-    """As `parse`, with the facts and claims that the text would give if it had that `date`."""
     return kb.preview({"text": text, "date": date}, lang=lang)
 
 

@@ -12,7 +12,7 @@ from framekb.queries.overview import Overview
 from framekb.queries.profiles import Profile
 from framekb.queries.reading import Annotated
 from framekb.queries.role_sentences import RoleSentence
-from framekb.web.api.asking import parse, preview, queries, query
+from framekb.web.api.asking import parse, queries, query
 from framekb.web.api.operations import Function, Method, Operation
 
 _OFFERED: list[tuple[str, Method, list[Function]]] = [
@@ -22,7 +22,7 @@ _OFFERED: list[tuple[str, Method, list[Function]]] = [
     ("Articles", "GET", [Kb.article, Kb.annotated, Kb.mentions, Kb.status]),
     ("Frames", "GET", [Kb.frames, Kb.frame, Kb.frame_instances]),
     ("Queries and parsing", "GET", [queries]),
-    ("Queries and parsing", "POST", [query, parse, preview]),
+    ("Queries and parsing", "POST", [query, parse]),
     ("Review", "GET", [Kb.review, Kb.decisions, Kb.corrections]),
     ("Decisions", "POST", [Kb.approve, Kb.reject, Kb.add_fact, Kb.edit_fact, Kb.promote]),
     ("Decisions", "POST", [Kb.merge, Kb.split, Kb.keep_apart, Kb.rename, Kb.set_link]),
