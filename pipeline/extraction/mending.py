@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from unicodedata import category
 
 from msgspec.structs import replace
 
@@ -29,6 +30,8 @@ def mended(sentence: Sentence, number: int) -> Tree:
     for word, form in enumerate(tree.forms):
         if form in known.misread_verbs and tree.words[word].upos != "VERB":
             tree = _changed(tree, _as_verb(tree, word))
+        elif form and category(form[0]) == "So" and tree.children(word, "flat"):  # an emoji
+            tree = _changed(tree, _without(tree, range(word, word + 1)))
         elif known.free_order and (name := quoted_after(tree, word)):
             tree = _changed(tree, _under_classifier(tree, word, name))
     return _changed(tree, _objects(tree)) if known.free_order else tree
@@ -50,7 +53,7 @@ def _changed(tree: Tree, changes: Changes) -> Tree:
 
 
 def _without(tree: Tree, skipped: range) -> Changes:
-    """The first phrase that hangs on the dateline takes its place."""
+    """The first phrase that hangs on the skipped words takes their place."""
     top = tree.head(skipped)
     if tree.words[top].head == ROOT:
         return

@@ -324,3 +324,8 @@ def test_part_of_a_title_is_neither_led_nor_an_employer(kb):
     assert [fact.subject.name for fact in kb.facts(relation="leads")] == ["Carla Winsett"]
     employers = {fact.object.name for fact in kb.facts(relation="works_for")}
     assert employers == {"Norvel", "Corvane Group", "Tessoria Marine"}
+
+
+def test_an_emoji_before_a_name_costs_no_fact(kb):
+    kb.add(["🎉 Ada Moreno was born in York."])
+    assert [(f.subject.name, f.object.name) for f in kb.facts()] == [("Ada Moreno", "York")]

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from typing import TypedDict, Unpack, get_args
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from framekb.api.base.folder import Folder
 from framekb.kb.decisions import fixes, log
@@ -104,7 +105,9 @@ def _judge(store: Store, verdict: type[Approve | Reject], id_: str, signed: Sign
     from framekb.queries.verbalising import sentence
 
     found, action = listing.required(store, id_), verdict(wordings_of(store, id_))
-    return _decide(store, action, sentence(found, relations_of(store)), signed)
+    # The log names what was judged, without the caveat that an unapproved fact is said with.
+    plain = replace(found, approved=True) if isinstance(found, Fact) else found
+    return _decide(store, action, sentence(plain, relations_of(store)), signed)
 
 
 def _decide(store: Store, action: Action, summary: str, signed: Signed) -> Decision:
