@@ -1,4 +1,4 @@
-"""Taking a person out of the decisions. Actions are read as plain JSON, so every kind is covered."""
+"""Taking a person out of the decisions. Actions are read as plain JSON, to cover every kind."""
 
 from collections.abc import Iterator
 

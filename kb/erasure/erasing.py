@@ -24,7 +24,7 @@ from framekb.kb.store import ERASING, Store
 _WAIT = 5
 """Seconds: a query takes the lock for a moment after a decision, and is worth waiting for."""
 WARNING = (
-    "An erasure cannot be undone. Backups, exports and the files that were built from are untouched."
+    "An erasure cannot be undone. Backups, exports and input files are untouched."
     " Published copies keep the person until the next `publish`."
 )
 

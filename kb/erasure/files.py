@@ -34,7 +34,7 @@ def finish(store: Store) -> None:
         shutil.rmtree(old)
     if store.db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:
         raise BusyError(
-            f"an erasure is not finished, since another process has long been reading {store.folder}"
+            f"an erasure is not finished, as another process has long been reading {store.folder}"
             " and keeps the old pages; stop it or wait for it, and run this again"
         )
     store.set(ERASING, "")

@@ -1,4 +1,4 @@
-"""After an erasure the person is in no file, others are as they were, and nothing brings them back."""
+"""An erased person is in no file, others are as they were, and nothing brings them back."""
 
 import json
 import re
@@ -167,6 +167,7 @@ def test_the_log_shows_the_erasure_and_keeps_others_decisions(erased):
         erased.undo(erasure.id)
 
 
+@pytest.mark.slow
 def test_nothing_brings_them_back(whole, erased, tmp_path):
     kb, authority = copy_of(erased, tmp_path / "kb"), tmp_path / "people.jsonl"
     shutil.copy(whole.folder.with_name("people.jsonl"), authority)
@@ -206,6 +207,7 @@ def test_a_published_copy_loses_them_at_the_next_publish(whole, erased, tmp_path
     assert holding(tmp_path, "Quarrendon") == set()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "word", "article", "left"),
     [
@@ -219,6 +221,7 @@ def test_inflected_names_go(kb, name, word, article, left):
     assert kb.article(article).text.replace("█", "").strip() == left
 
 
+@pytest.mark.slow
 def test_a_namesake_stays_now_and_later(kb):
     with pytest.raises(FramekbError, match="give an id"):
         kb.erase("John Askwold")
@@ -235,6 +238,7 @@ def test_a_namesake_stays_now_and_later(kb):
     assert named == {"younger", "namesake", "third"}
 
 
+@pytest.mark.slow
 def test_a_relative_stays_and_a_stopped_erasure_is_finished_by_the_next_write(kb, monkeypatch):
     def stop(store):
         raise KeyboardInterrupt
@@ -264,6 +268,7 @@ def test_it_does_not_run_during_a_build(kb, monkeypatch):
         kb.erase("Mira Tolhurst")
 
 
+@pytest.mark.slow
 def test_the_command_changes_nothing_unless_confirmed(kb, cli):
     asked = cli("erase", "--kb", kb.folder, "Mira Tolhurst", status=1)
     assert "Paul Tolhurst" in asked.stdout
