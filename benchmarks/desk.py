@@ -85,13 +85,15 @@ class Load:
 
 
 def lost(kb: KnowledgeBase, decided: dict[int, tuple[str, str]]) -> int:
-    """Decisions that were acknowledged, and are not on record or do not hold."""
+    """Decisions that were acknowledged, and are not on record or do not hold.
+
+    A fact whose id the build changed, by joining two entities, would be counted too.
+    """
     recorded = {own.id for own in kb.decisions()}
     approved = {own.id: own.approved for own in kb.facts(ended=True)}
+    expected = {"approve": True, "reject": None}
     return sum(
-        number not in recorded
-        or approved.get(fact, verdict == "approve") != (verdict == "approve")
-        or (verdict == "reject" and fact in approved)
+        number not in recorded or approved.get(fact) is not expected[verdict]
         for number, (verdict, fact) in decided.items()
     )
 
@@ -110,7 +112,8 @@ def measure(given: argparse.Namespace, scratch: Path) -> None:
             sys.exit(line + server.stderr.read())
         load, start = Load(url[0], names, given.pause, given.pages), time.monotonic()
         before = kb.status().articles
-        with subprocess.Popen([*FRAMEKB, "build", new.name, "--kb", kb.folder]) as build:
+        command = ["nice", "-n", str(given.nice), *FRAMEKB, "build", new.name, "--kb", kb.folder]
+        with subprocess.Popen(command) as build:
             try:
                 end = start + given.seconds
                 asyncio.run(
@@ -139,6 +142,7 @@ if __name__ == "__main__":
     parser.add_argument("--clients", type=int, default=20)
     parser.add_argument("--seconds", type=float, default=120, help="when to stop the build")
     parser.add_argument("--pause", type=float, default=0, help="mean seconds before a request")
+    parser.add_argument("--nice", type=int, default=0, help="how far the build gives way")
     parser.add_argument("--pages", action="store_true", help="open profiles as pages, not JSON")
     with tempfile.TemporaryDirectory() as folder:
         measure(parser.parse_args(), Path(folder))
