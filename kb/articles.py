@@ -73,7 +73,7 @@ def as_extracted(store: Store, article_id: str) -> tuple[Article, Extraction] | 
 
 
 def put(store: Store, article: Article, extraction: Extraction, version: Version) -> None:
-    """Store `article`, less erased people, in place of any with its id. Call it in a transaction."""
+    """Store `article`, less erased people, in place of any with its id. It needs a transaction."""
     given = article.id
     article, extraction = screened(store, article, extraction)
     renaming = "UPDATE OR REPLACE articles SET id = ? WHERE id = ?"

@@ -428,7 +428,7 @@ CREATE TRIGGER ruling_removed AFTER DELETE ON rulings WHEN old.kind = 'edit' BEG
     WHERE v.assertion = old.assertion AND NOT d.grounded ON CONFLICT DO NOTHING;
 END;
 
--- Salted hashes of what shows an erased person, by the number of the decision: erasure/tombstones.py.
+-- Salted hashes of what shows an erased person, by the decision's number: erasure/tombstones.py.
 CREATE TABLE tombstones (
     mark BLOB NOT NULL,
     erasure INTEGER NOT NULL,

@@ -49,7 +49,7 @@ class Plan:
         for _, article, extraction in retracted(store):
             self._note(article, extraction, is_retracted=True)
         self.vanishing = {own for own in self.entities if self._vanishes(own)} | {person.id}
-        self.others = {bearer.entity for bearer in gathered.others} - self.vanishing
+        self.others = (self.entities | {own.entity for own in gathered.others}) - self.vanishing
         self._spared = {
             bearer.identity.name
             for bearer in gathered.others

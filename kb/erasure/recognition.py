@@ -55,6 +55,7 @@ class Recognition:
         people = {n: own for n, own in enumerate(self._seen) if own.referent.type == "PER"}
         full = {n: own for n, own in people.items() if not is_short(own.referent.key, self._lang)}
         self.gone = {n for n, own in people.items() if self._is_known(own, n in full)}
+        self.gone |= {n for n, own in people.items() if self._is_respelling(own)}
         self._others = [own.referent for n, own in full.items() if n not in self.gone]
         self._has_namesake = any(self._spells(other.name) for other in self._others)
         self._is_about = (
@@ -82,6 +83,25 @@ class Recognition:
         if not is_full or stone.has("other referent", self._id, key):
             return False
         return _bears_name(stone, own.referent, self._lang) and not self._is_namesake(own)
+
+    def _is_respelling(self, own: Sighting) -> bool:
+        """Whether the name follows it in brackets: "Kaveno (Kavanaugh)"."""
+        stone, text = self._stone, self._article.text
+        if not name_words(self._lang).transliterates:
+            return False
+        if stone.has("other referent", self._id, own.referent.key):
+            return False
+        ends = [self._span(mention)[1] for mention in own.mentions if mention.kind == "name"]
+        return any(
+            (hit.is_full or hit.is_sole) and text[end : hit.span[0]].strip() == "("
+            for hit in self._hits
+            for end in ends
+            if 0 < hit.span[0] - end <= 2
+        ) or any(
+            hit.is_full or hit.is_sole
+            for alias in own.referent.aliases
+            for hit in spelling.hits(stone, alias, self._lang)
+        )
 
     def _is_namesake(self, own: Sighting) -> bool:
         """Only what the article shows counts. Where it shows nothing, the name is the person's."""

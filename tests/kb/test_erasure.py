@@ -222,6 +222,14 @@ def test_inflected_names_go(kb, name, word, article, left):
 
 
 @pytest.mark.slow
+def test_a_respelling_goes_with_the_name_in_brackets(erased, tmp_path):
+    kb = copy_of(erased, tmp_path / "kb")
+    text = "Rakstniece Zelda Kvorendona (Zelda Quarrendon) dzimusi Līdsā. Kvorendona dzīvo Rīgā."
+    kb.add([{"id": "lv", "lang": "lv", "text": text}])
+    assert holding(kb.folder, "Kvorendon") == holding(kb.folder, "Quarrendon") == set()
+
+
+@pytest.mark.slow
 def test_a_namesake_stays_now_and_later(kb):
     with pytest.raises(FramekbError, match="give an id"):
         kb.erase("John Askwold")

@@ -63,6 +63,17 @@ def test_the_copy_is_the_graph_whatever_characters_it_has(desk, sparql_server):
     assert any("DROP ALL" in value for _, _, value in published)
 
 
+def test_an_erased_person_leaves_the_copy_at_the_next_publish(desk, sparql_server):
+    graph = sparql_server.new_graph()
+    desk.add([story("ada-moreno-leaves", "Ada Moreno resigned from Norvel Ltd.")])
+    publish(desk, sparql_server, graph)
+    desk.erase("Ada Moreno")
+    publish(desk, sparql_server, graph)
+    after = str(copy(sparql_server, graph)).lower()
+    assert "moreno" not in after
+    assert "leo brandt" in after
+
+
 @pytest.mark.parametrize("base", [None, "https://desk.example/news/"])
 def test_after_changes_and_retractions_the_copy_equals_a_fresh_one(desk, sparql_server, base):
     graph, other = sparql_server.new_graph(), sparql_server.new_graph()
@@ -247,3 +258,18 @@ def test_the_command_signs_in_by_digest(desk, virtuoso, cli, monkeypatch):
     monkeypatch.setenv("FRAMEKB_SPARQL_PASSWORD", "s3cret")
     done = json.loads(cli(*command).stdout)
     assert (done["articles"], len(done["held_back"])) == (4, 1)
+
+
+def test_an_editors_fact_comes_and_goes_with_its_new_entity(kb, sparql_server):
+    kb.add([story("1", "Ada Moreno lives in Leeds.")])
+    graph = sparql_server.new_graph()
+    publish(kb, sparql_server, graph)
+    before, server = copy(sparql_server, graph), Endpoint(sparql_server.url, graph)
+    decision = kb.add_fact("Ada Moreno", "lives_in", "new:York", by="Night desk")
+    publish(kb, sparql_server, graph)
+    answer = list(server.query("relation", "lives_in"))
+    assert answer == list(kb.query("relation", "lives_in"))
+    assert [str(row.sentence) for row in answer][1] == "Stated by the editor Night desk"
+    kb.undo(decision.id)
+    publish(kb, sparql_server, graph)
+    assert copy(sparql_server, graph) == before
