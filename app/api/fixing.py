@@ -37,7 +37,7 @@ def frame_fix(
         words=place.words,
         lu=(old and old.lu) or lexical_unit([], words),
         frame=name,
-        was=old and old.frame,
+        was=old.frame if old else None,
         confirmed=tuple(Element(own.name, own.span) for own in old.elements)
         if old and with_roles
         else None,

@@ -103,7 +103,8 @@ def training_data(store: Store) -> Iterator[Article]:
         for correction in corrected.corrections:
             settled.setdefault(correction.sentence, []).append(correction)
         sentences = (_vouched(corrected.article.sentences[n], own) for n, own in settled.items())
-        yield replace(parsed, sentences=tuple(sentences), names_only=False)
+        if settled:
+            yield replace(parsed, sentences=tuple(sentences), names_only=False)
 
 
 def _vouched(sentence: Sentence, corrections: list[Correction]) -> Sentence:

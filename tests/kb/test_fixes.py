@@ -184,6 +184,17 @@ def test_a_running_build_keeps_a_fix_of_an_article_that_it_has_read(kb, monkeypa
     assert (states(kb), facts(kb, "born_in")) == (["in force"], [])
 
 
+@pytest.mark.slow
+def test_erasing_a_person_takes_the_fixes_of_their_sentences_and_no_others(kb):
+    kb.fix_role("a", "killed", "Victim", "Nora Lind")
+    kb.fix_frame("a", "born", None)
+    kb.erase("Nora Lind")
+    kb.add(STORY | {"title": "Resent"})
+    assert [own.text for article in kb.corrections() for own in article.sentences] == [BORN]
+    assert (states(kb), facts(kb, "born_in")) == (["in force"], [])
+    assert not any(b"Nora" in own.read_bytes() for own in kb.folder.rglob("*") if own.is_file())
+
+
 def test_training_data_has_only_what_editors_vouch_for(kb, tmp_path):
     kb.fix_role("a", "hired", "Time", "2021")
     kb.fix_frame("a", "born", "Being_born", with_roles=True)

@@ -85,6 +85,11 @@ def test_a_role_is_fixed_by_selecting_words_after_emoji(serve, stories, page):
         selection = page.evaluate("import('/static/marked.js').then((m) => m.selected(document))")
         assert TEXT[slice(*selection["span"])] == selection["words"] == "🎉 Nora"
         page.evaluate("getSelection().empty()")
+        wrote = page.get_by_role("button", name="wrote", exact=True)
+        assert not wrote.count()
+        page.get_by_role("button", name="All frames").click()
+        assert wrote.count() == 1
+        page.get_by_role("button", name="News frames").click()
         page.get_by_role("button", name="marry", exact=True).press("Enter")
         assert "Claim: negated" in page.inner_text(".text .frame-card")
         page.keyboard.press("ArrowLeft")
