@@ -180,6 +180,7 @@ def test_a_mistake_is_named_and_changes_nothing(kb):
     assert not list(kb.decisions())
 
 
+@pytest.mark.slow
 def test_every_reader_shows_an_editors_fact(kb, tmp_path):
     kb.add_fact("new:Zed Orlov", "holds_post", "new:curator", at="Norvel Ltd", by="Night desk")
     kb.add_fact("new:PER:Una Pike", "killed", "Zed Orlov", by="Night desk")
@@ -201,6 +202,11 @@ def test_every_reader_shows_an_editors_fact(kb, tmp_path):
     )
     assert sorted(killers) == [("Leo Brandt", None), ("Una Pike", "Night desk")]
     assert not copy.execute("PRAGMA foreign_key_check").fetchall()
+    for decision in list(kb.decisions()):
+        kb.undo(decision.id)
+    kb.publish(f"sqlite:///{tmp_path}/copy.db")
+    assert not copy.execute("SELECT 1 FROM framekb_entities WHERE name = 'Zed Orlov'").fetchall()
+    assert not copy.execute("SELECT 1 FROM framekb_facts WHERE relation = 'killed'").fetchall()
     copy.close()
 
 
@@ -210,6 +216,7 @@ def test_decisions_come_in_pages(kb):
     assert [own.id for own in kb.decisions(limit=1, offset=1)] == [2]
 
 
+@pytest.mark.slow
 def test_the_command_line_adds_and_shows_a_fact(kb, cli):
     said = cli("add-fact", "--kb", kb.folder, "Moreno", "lives_in", "Leeds", "--by", "Night desk")
     id_ = said.stdout.split()[-1]

@@ -5,6 +5,7 @@ import shutil
 
 import pytest
 
+import framekb
 from framekb import FramekbError
 from framekb.kb.rdf import frames
 from framekb.kb.remote.record import NODE
@@ -264,7 +265,7 @@ def test_an_editors_fact_comes_and_goes_with_its_new_entity(kb, sparql_server):
     kb.add([story("1", "Ada Moreno lives in Leeds.")])
     graph = sparql_server.new_graph()
     publish(kb, sparql_server, graph)
-    before, server = copy(sparql_server, graph), Endpoint(sparql_server.url, graph)
+    before, server = copy(sparql_server, graph), framekb.Endpoint(sparql_server.url, graph)
     decision = kb.add_fact("Ada Moreno", "lives_in", "new:York", by="Night desk")
     publish(kb, sparql_server, graph)
     answer = list(server.query("relation", "lives_in"))
