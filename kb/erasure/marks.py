@@ -58,7 +58,7 @@ def gather(store: Store, entity: str, salted: Tombstones, is_common: IsCommon) -
     genders = {bearer.referent.gender for bearer in own} - {""}
     marks |= {("gender", gender) for gender in genders if len(genders) == 1}
 
-    stone, keys = tombstone_of(marks, salted), {mark[1] for mark in marks if mark[0] == "key"}
+    stone, keys = tombstone_of(marks, salted), {mark[-1] for mark in marks if mark[0] == "key"}
     others = [
         bearer
         for bearer in _bearing_surname(store, stone, entity)
