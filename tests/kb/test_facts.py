@@ -287,9 +287,7 @@ def test_one_more_article_costs_the_same_however_much_evidence_there_is(kb):
 
 
 def test_a_day_in_a_quotation_is_not_counted_from_the_article(kb):
-    text = (
-        '"We mourn Ada Moreno, who died this evening," a dean wrote. Leo Brandt died yesterday.'
-    )
+    text = '"We mourn Ada Moreno, who died this evening," a dean wrote. Leo Brandt died yesterday.'
     kb.add([{"id": "1", "text": text, "date": "2024-03-14"}])
     assert [(f.subject.name, f.object.name) for f in kb.facts()] == [("Leo Brandt", "2024-03-13")]
 
