@@ -28,6 +28,9 @@ def retract(
         print_jsonl([done])
         return
     announce(done.decision)
-    changes = {"gone": done.gone, "less evidence": done.weakened, "claim gone": done.claims_gone}
-    rows = ([change, *assertions.cells(own)] for change, found in changes.items() for own in found)
+    rows = [
+        *(["gone", *assertions.cells(fact)] for fact in done.gone),
+        *(["less evidence", *assertions.cells(fact)] for fact in done.weakened),
+        *(["claim gone", *assertions.cells(claim)] for claim in done.claims_gone),
+    ]
     print_table(("change", *assertions.COLUMNS), rows)

@@ -80,7 +80,7 @@ def _about(request: Request, accept: str) -> Response:
     media_type, headers = choose(accept, [*GRAPHS, "text/html"]), {"Vary": "Accept"}
     if media_type == "text/html":
         return RedirectResponse("/query", 303, headers)
-    formats = dict.fromkeys(own.iri for own in (*TABLES.values(), *GRAPHS.values()))
+    formats = dict.fromkeys([*(f.iri for f in TABLES.values()), *(f.iri for f in GRAPHS.values())])
     description = f"""
         @prefix sd: <http://www.w3.org/ns/sparql-service-description#> .
         [] a sd:Service ; sd:endpoint <{request.url.replace(query="")}> ;

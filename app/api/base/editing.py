@@ -4,7 +4,7 @@ from typing import Unpack
 
 from framekb.api.base.curating import Curating, Signed, _decide
 from framekb.kb.decisions import log
-from framekb.kb.decisions.records import Decision, Stating
+from framekb.kb.decisions.records import Add, Decision, Edit
 from framekb.kb.facts import listing
 from framekb.kb.facts.listing import Claim, Fact
 from framekb.kb.facts.records import Tenure
@@ -81,7 +81,7 @@ class Editing(Curating):
             return _decide(store, entries.promotion(store, found), _said(store, found), signed)
 
 
-def _state(store: Store, action: Stating, opening: str, signed: Signed) -> Decision:
+def _state(store: Store, action: Add | Edit, opening: str, signed: Signed) -> Decision:
     from framekb.kb.decisions.entries import require_new
 
     decision = _decide(store, action, opening, signed)
