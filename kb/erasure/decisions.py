@@ -37,6 +37,9 @@ def about_person(store: Store, plan: Plan) -> list[int]:
 def void(store: Store, decisions: list[int], signature: Signature) -> None:
     """Undo each, and keep of it only who made it and when."""
     for decision in decisions:
+        # The reason for an earlier undoing is about the person as well.
+        undoing = "SELECT undone_by FROM decisions WHERE id = ?"
+        store.db.execute(f"UPDATE decisions SET why = '' WHERE id = ({undoing})", [decision])
         if (found := log.get(store, decision)).state != "undone":
             decide(store, Undo(decision), f"{found.kind} {decision}", signature)
     for decision in decisions:

@@ -1,5 +1,7 @@
 """Finding the person who is meant, showing what would go, and erasing them."""
 
+from collections.abc import Callable
+
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -27,6 +29,9 @@ WARNING = (
     "An erasure cannot be undone. Backups, exports and input files are untouched."
     " Published copies keep the person until the next `publish`."
 )
+
+Uphold = Callable[[Store, list[Decision], set[str], Signature], None]
+"""Keeps out what the decisions that go kept out, about others than the entities that go."""
 
 
 class Preview(Struct, frozen=True):
@@ -57,7 +62,9 @@ def preview(store: Store, person: str, is_common: IsCommon) -> Preview:
         return _preview(store, Plan(store, find_person(store, person), is_common))
 
 
-def erase(store: Store, person: str, signature: Signature, is_common: IsCommon) -> Erasure:
+def erase(
+    store: Store, person: str, signature: Signature, is_common: IsCommon, uphold: Uphold
+) -> Erasure:
     with store.writing(_WAIT):
         try:
             # The long search is outside the transaction, so that editors can go on deciding.
@@ -72,7 +79,7 @@ def erase(store: Store, person: str, signature: Signature, is_common: IsCommon) 
             for article_id in set(journal.changed(store, "article", seen)) - known:
                 plan.look_at(article_id)
             shown = _preview(store, plan)
-            erasure = _take_out(store, plan, shown, signature)
+            erasure = _take_out(store, plan, shown, signature, uphold)
         files.finish(store)
         return Erasure(log.get(store, erasure), shown)
 
@@ -97,10 +104,13 @@ def _preview(store: Store, plan: Plan) -> Preview:
     )
 
 
-def _take_out(store: Store, plan: Plan, shown: Preview, signature: Signature) -> int:
+def _take_out(
+    store: Store, plan: Plan, shown: Preview, signature: Signature, uphold: Uphold
+) -> int:
     ids = plan.all_ids()
     erasure = log.record(store, Erase(), "a person", signature)
     undoing = replace(signature, why=f"part of erasure {erasure}")
+    uphold(store, shown.decisions, ids, undoing)
     decisions.void(store, [own.id for own in shown.decisions], undoing)
     decisions.rewrite(store, plan)
     tables.rename_articles(store, plan)

@@ -167,6 +167,23 @@ def test_the_log_shows_the_erasure_and_keeps_others_decisions(erased):
         erased.undo(erasure.id)
 
 
+def test_what_editors_took_out_about_others_does_not_come_back(tmp_path):
+    kb = KnowledgeBase(tmp_path / "kb")
+    text = "Eva Ros, who lives in Rome, killed Tom Ekwall and married Zelda Quarrendon."
+    story = {"id": "1", "lang": "en", "text": f"{text} Ivo Marsh works for Bolt Ltd."}
+    kb.add([story])
+    kb.fix_frame("1", "killed", None)
+    kb.edit_fact(fact(kb, "Ivo Marsh", "works_for").id, subject="Zelda Quarrendon")
+    kb.undo(kb.rename("Zelda Quarrendon", "Zelda Brevik").id, why="Brevik was her first husband")
+    kb.erase("Zelda Quarrendon")
+    assert facts(kb) == {("Eva Ros", "lives_in", "Rome")}
+    assert holding(kb.folder, "Quarrendon") == holding(kb.folder, "Brevik") == set()
+    kb.add([], frames="news")
+    assert facts(kb) == {("Eva Ros", "lives_in", "Rome")}
+    assert kb.add([story | {"title": "Resent"}]).replaced == 1
+    assert facts(kb) == {("Eva Ros", "lives_in", "Rome")}
+
+
 @pytest.mark.slow
 def test_nothing_brings_them_back(whole, erased, tmp_path):
     kb, authority = copy_of(erased, tmp_path / "kb"), tmp_path / "people.jsonl"

@@ -102,12 +102,18 @@ class Curating(Folder):
 
 def _judge(store: Store, verdict: type[Approve | Reject], id_: str, signed: Signed) -> Decision:
     from framekb.kb.decisions.wordings import wordings_of
+
+    summary = logged(store, id_)
+    return _decide(store, verdict(wordings_of(store, id_)), summary, signed)
+
+
+def logged(store: Store, id_: str) -> str:
+    """A fact or a claim as the log names it: without the caveat of an unapproved fact."""
     from framekb.queries.verbalising import sentence
 
-    found, action = listing.required(store, id_), verdict(wordings_of(store, id_))
-    # The log names what was judged, without the caveat that an unapproved fact is said with.
+    found = listing.required(store, id_)
     plain = replace(found, approved=True) if isinstance(found, Fact) else found
-    return _decide(store, action, sentence(plain, relations_of(store)), signed)
+    return sentence(plain, relations_of(store))
 
 
 def _decide(store: Store, action: Action, summary: str, signed: Signed) -> Decision:

@@ -28,11 +28,12 @@ class Safekeeping(Folder):
 
         It cannot be undone, and backups and exports are untouched. If it is stopped, call it again.
         """
+        from framekb.api.upholding import uphold
         from framekb.kb.erasure import erasing
 
         signature = Signature(signed.get("by") or getpass.getuser(), signed.get("why", ""))
         with open_store(self.folder) as store:
-            return erasing.erase(store, person, signature, _is_common)
+            return erasing.erase(store, person, signature, _is_common, uphold)
 
     def backup(self, path: PathLike) -> Backup:
         """Copy the knowledge base, as it is at one moment, to a new or empty folder."""
