@@ -31,8 +31,21 @@ def serve(tmp_path_factory):
     return serve_copy
 
 
+@pytest.fixture(scope="module")
+def stories(examples_kb):
+    """What `desk` and `room` serve. A module with articles of its own overrides it."""
+    return examples_kb
+
+
 @pytest.fixture
-def desk(serve, examples_kb):
-    """The desk of examples/, for one test to change."""
-    with serve(examples_kb) as served:
+def desk(serve, stories):
+    """A desk for one test to change."""
+    with serve(stories) as served:
+        yield served
+
+
+@pytest.fixture(scope="module")
+def room(serve, stories):
+    """A read-only desk, which a module's tests share."""
+    with serve(stories, read_only=True) as served:
         yield served

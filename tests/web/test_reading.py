@@ -43,18 +43,6 @@ def stories(tmp_path_factory):
     return built
 
 
-@pytest.fixture
-def desk(serve, stories):
-    with serve(stories) as served:
-        yield served
-
-
-@pytest.fixture(scope="module")
-def reading_room(serve, stories):
-    with serve(stories, read_only=True) as served:
-        yield served
-
-
 def read(desk, path):
     with urlopen(desk.url + path) as response:
         return response.read().decode()
@@ -89,7 +77,7 @@ def press(page, button, beside=""):
 
 
 @pytest.mark.server
-def test_an_editors_day_outlasts_a_rebuild(page, desk):
+def test_an_editors_day_outlasts_a_rebuild(desk, page):
     page.goto(desk.url)
     page.get_by_role("link", name="Doubtful merges").wait_for()
     page.get_by_role("combobox").fill("ada mor")
@@ -141,7 +129,7 @@ def test_an_editors_day_outlasts_a_rebuild(page, desk):
 
 
 @pytest.mark.server
-def test_facts_are_added_and_edited_and_entities_linked_and_split(page, desk, console_errors):
+def test_facts_are_added_and_edited_and_entities_linked_and_split(desk, page, console_errors):
     page.goto(desk.url + profile_of(desk, "Ada Moreno"))
     press(page, "Add a fact")
     page.get_by_label("Relation").select_option("educated_at")
@@ -170,7 +158,7 @@ def test_facts_are_added_and_edited_and_entities_linked_and_split(page, desk, co
 
 
 @pytest.mark.server
-def test_markup_stays_text_and_korean_is_highlighted(page, desk):
+def test_markup_stays_text_and_korean_is_highlighted(desk, page):
     page.goto(desk.url + profile_of(desk, "Halvard Marine"))
     press(page, "Rename")
     page.get_by_label("New name").fill(BOLD)
@@ -193,10 +181,10 @@ def test_markup_stays_text_and_korean_is_highlighted(page, desk):
 
 
 @pytest.mark.server
-def test_a_slow_answer_does_not_overtake_a_later_one(page, reading_room):
+def test_a_slow_answer_does_not_overtake_a_later_one(page, room):
     held = []
     page.route("**/api/search?text=ada&*", lambda route: held.append(route))
-    page.goto(reading_room.url)
+    page.goto(room.url)
     with page.expect_request("**/api/search?text=ada&*"):
         page.get_by_role("combobox").fill("ada")
     with page.expect_event("requestfailed"):
@@ -209,39 +197,37 @@ def test_a_slow_answer_does_not_overtake_a_later_one(page, reading_room):
     ]
 
 
-def test_every_link_leads_to_a_page_that_has_no_controls_when_read_only(reading_room):
+def test_every_link_leads_to_a_page_that_has_no_controls_when_read_only(room):
     waiting, seen = ["/", "/?q=ada"], set()
     while waiting:
         seen.add(path := waiting.pop())
-        html = read(reading_room, path)
+        html = read(room, path)
         assert "Read-only" in html
         assert set(re.findall(r'data-(?:decide|form)="(\w+)', html)) <= {"print"}
         assert "javascript:" not in html and "<i>" not in html
         links = map(unescape, re.findall(r'href="(/(?:entity/|fact/|\?)[^"#]*)', html))
         waiting += set(links) - seen - set(waiting)
-    assert {
-        f"/fact/{own.id}" for own in [*reading_room.kb.facts(), *reading_room.kb.claims()]
-    } < seen
+    assert {f"/fact/{own.id}" for own in [*room.kb.facts(), *room.kb.claims()]} < seen
 
 
-def test_a_topic_has_pages_and_a_name_leads_to_the_profile(reading_room):
-    first, second = (read(reading_room, f"/entity/Moreno?topic=Life&offset={n}") for n in (0, 1))
+def test_a_topic_has_pages_and_a_name_leads_to_the_profile(room):
+    first, second = (read(room, f"/entity/Moreno?topic=Life&offset={n}") for n in (0, 1))
     assert (first.count('class="said"'), second.count('class="said"')) == (2, 1)
     assert 'href="?topic=Life&amp;offset=0"' in second
 
 
-def test_a_claim_stands_apart_with_its_speaker(reading_room):
-    profile = read(reading_room, profile_of(reading_room, "Halvard Marine"))
+def test_a_claim_stands_apart_with_its_speaker(room):
+    profile = read(room, profile_of(room, "Halvard Marine"))
     facts, claims = re.sub("<[^>]+>", "", profile).split("These are not facts")
     assert "denied" not in facts
     assert "It was denied by Ben Ferrand" in claims
 
 
-def test_a_frames_count_leads_to_as_many_sentences(reading_room):
-    kb = reading_room.kb
+def test_a_frames_count_leads_to_as_many_sentences(room):
+    kb = room.kb
     for frame in kb.profile("Ada Moreno").frames:
         assert len(kb.role_sentences("Ada Moreno", frame.frame)) == frame.count
-    html = read(reading_room, profile_of(reading_room, "Ada Moreno") + "/frames/Being_born")
+    html = read(room, profile_of(room, "Ada Moreno") + "/frames/Being_born")
     assert re.findall("<mark[^>]*>(.*?)</mark>", html)[-2:] == ["Ada Moreno", "born"]
 
 
@@ -254,9 +240,9 @@ def test_a_frames_count_leads_to_as_many_sentences(reading_room):
         ("/?q=a&offset=-1", 400),
     ],
 )
-def test_what_is_not_there_is_said(reading_room, path, status):
+def test_what_is_not_there_is_said(room, path, status):
     with pytest.raises(HTTPError) as caught:
-        read(reading_room, path)
+        read(room, path)
     assert caught.value.code == status
     assert 'role="alert"' in caught.value.read().decode()
 

@@ -32,18 +32,6 @@ def stories(tmp_path_factory):
     return built
 
 
-@pytest.fixture
-def desk(serve, stories):
-    with serve(stories) as served:
-        yield served
-
-
-@pytest.fixture(scope="module")
-def room(serve, stories):
-    with serve(stories, read_only=True) as served:
-        yield served
-
-
 def fetch(desk, path, status=200, body=None, **given):
     data = body and json.dumps(body).encode()
     address = f"{desk.url}{path}?{urlencode(given)}"
