@@ -6,6 +6,7 @@ from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from framekb.kb import articles
+from framekb.kb.decisions import log
 from framekb.kb.decisions.records import Anchor, Merge, OnEntities, Split
 from framekb.kb.entities import resolve
 from framekb.kb.identity.ledger import Ledger
@@ -36,7 +37,7 @@ def enforce(store: Store, decision: int, action: OnEntities) -> None:
 
 
 def lift(store: Store, decision: int, action: OnEntities) -> None:
-    found = _found(store, decision, action)
+    found = _as_unmerged(store, decision, _found(store, decision, action))
     before = [_identity(store, own)[1] for own in found]
     store.db.execute("DELETE FROM pins WHERE decision = ?", [decision])
     _mark_again(store, action)
@@ -54,6 +55,20 @@ def lift(store: Store, decision: int, action: OnEntities) -> None:
                 {"old": old, "to": party.entity},
             )
             store.mark("entity", old)
+
+
+def _as_unmerged(store: Store, decision: int, found: list[_Found]) -> list[_Found]:
+    """With the ids that the anchors had before any earlier merge that has been undone since."""
+    query = (
+        "SELECT id FROM decisions WHERE id < ?1 AND undone_by > ?1"
+        " AND json_extract(action, '$.kind') = 'merge' ORDER BY id DESC"
+    )
+    earlier = [log.action_of(store, own) for (own,) in store.db.execute(query, [decision])]
+    parties = (party for own in earlier if isinstance(own, Merge) for party in own.parties)
+    had = {replace(own, entity=""): own for party in parties for own in party.anchors}
+    return [
+        replace(own, anchor=had.get(replace(own.anchor, entity=""), own.anchor)) for own in found
+    ]
 
 
 def _mark_again(store: Store, action: OnEntities) -> None:

@@ -33,6 +33,15 @@ def test_a_merge_beats_conflicting_dates_and_takes_later_articles(desk):
     assert desk.ids()[:2] == before
 
 
+def test_merges_undone_out_of_order_give_each_id_back_to_its_person(desk):
+    ids = desk.add(*(named(f"{own} Lind") for own in ("Ada", "Bo", "Carla", "Dan", "Eva")))
+    pairs = (0, 3), (2, 1), (4, 2), (4, 3)
+    first, *later = (desk.kb.merge(ids[one], ids[other]) for one, other in pairs)
+    for merge in (*later, first):
+        desk.kb.undo(merge.id)
+    assert desk.ids() == ids
+
+
 def test_a_name_that_fitted_both_joins_their_merge_and_comes_back(desk):
     before = desk.add(*(named(f"Ivo {middle}Brandl") for middle in ("P. ", "K. ", "")))
     merge = desk.kb.merge(*before[:2])
