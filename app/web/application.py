@@ -35,7 +35,9 @@ def create_app(
     app.state.folder, app.state.read_only, app.state.limits = kb.folder, read_only, limits
     app.add_middleware(Guard, users or {}, allow_hosts)
     handle_failures(app)
-    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")), name="static")
+    # An editable install is a tree of links.
+    assets = StaticFiles(directory=Path(__file__).with_name("static"), follow_symlink=True)
+    app.mount("/static", assets, name="static")
     app.include_router(routes.router)
     app.include_router(sparql.router)
     for name in PAGES:
