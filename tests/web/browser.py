@@ -45,4 +45,6 @@ def page(browser, console_errors):
     opened.on("console", lambda line: line.type == "error" and console_errors.append(line.text))
     yield opened
     context.close()
-    assert not console_errors, console_errors
+    # A test's own server stops before its page does, which may still be fetching.
+    errors = [error for error in console_errors if "ERR_CONNECTION_REFUSED" not in error]
+    assert not errors, errors
