@@ -90,7 +90,7 @@ def run_oxigraph(folder):
         yield SparqlServer(f"http://{address}/query", f"http://{address}/update")
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def virtuoso(tmp_path_factory):
     """Its cap is low, so that every test meets it."""
     with run_virtuoso(tmp_path_factory.mktemp("virtuoso"), max_rows=1000) as server:
@@ -103,7 +103,7 @@ def oxigraph_server(tmp_path_factory):
         yield server
 
 
-@pytest.fixture(scope="session", params=["virtuoso", "oxigraph_server"])
+@pytest.fixture(scope="module", params=["virtuoso", "oxigraph_server"])
 def sparql_server(request):
     """Each of the two in turn."""
     return request.getfixturevalue(request.param)
