@@ -46,10 +46,6 @@ class Inbox:
         query = "SELECT article FROM inbox WHERE work = 'parse' ORDER BY rowid"
         return (unpack(row[0], Article) for row in self._db.execute(query))
 
-    def article(self, article_id: str) -> Article:
-        query = "SELECT article FROM inbox WHERE id = ?"
-        return unpack(self._db.execute(query, [article_id]).fetchone()[0], Article)
-
     def digest(self, article_id: str) -> str:
         query = "SELECT digest FROM inbox WHERE id = ?"
         return str(self._db.execute(query, [article_id]).fetchone()[0])

@@ -29,8 +29,9 @@ from framekb.pipeline.formats.records import language_code
 
 # Methods import the parser and rdflib themselves: no command should wait for what it does not use.
 if TYPE_CHECKING:
-    from framekb.api.building import Builder, Progress, Summary
+    from framekb.api.building import Builder, Progress
     from framekb.api.linking import Linked
+    from framekb.api.loading import Summary
 
 
 class BuildOptions(TypedDict, total=False):
@@ -46,6 +47,8 @@ class BuildOptions(TypedDict, total=False):
     reparse: bool
     """Whether to parse again the stored articles that another model parsed."""
     workers: int | None
+    ray: str
+    """The address of a Ray cluster to parse on."""
     progress: "Progress"
 
 
@@ -148,7 +151,9 @@ class KnowledgeBase(
             return listings.status(store)
 
     def _builder(self, options: BuildOptions) -> "Builder":
+        from framekb.api.analysis import Analyst
         from framekb.api.building import Builder
+        from framekb.api.cluster import Cluster
         from framekb.api.models import ModelChoice
         from framekb.api.rules import Rules
 
@@ -157,7 +162,9 @@ class KnowledgeBase(
         model = ModelChoice(options.get("model"), options.get("workers"))
         rules = Rules(options.get("frames"), options.get("relations"))
         reparse = options.get("reparse", False)
-        return Builder(model, rules, self._report, options.get("progress"), reparse=reparse)
+        run = Cluster(address).analyse if (address := options.get("ray")) else Analyst.analyse
+        progress = options.get("progress")
+        return Builder(model, rules, self._report, progress, reparse=reparse, run=run)
 
     def _build(
         self, builder: "Builder", files: Iterable[Iterable[Article]], options: BuildOptions

@@ -33,6 +33,9 @@ def build(
         bool, Option("--reparse", help="Parse again the articles that another model parsed.")
     ] = False,
     workers: Workers = None,
+    ray: Annotated[
+        str, Option(metavar="ADDRESS", help="Parse on this Ray cluster, and not here.")
+    ] = "",
 ) -> None:
     """Add articles or annotated corpora to a knowledge base.
 
@@ -56,6 +59,7 @@ def build(
             model=model,
             reparse=reparse,
             workers=workers,
+            ray=ray,
             progress=progress,
         )
     redone = {"parsed": done.parsed_again, "extracted": done.extracted_again}

@@ -5,7 +5,7 @@ import shutil
 import pytest
 
 import framekb
-from framekb.api import building
+from framekb.api import loading
 from framekb.pipeline.parser import Parser
 from framekb.pipeline.parser.folder import FILES, LABELS, MANIFEST, SHIPPED
 
@@ -77,7 +77,7 @@ def test_a_stopped_reparse_goes_on_where_it_was(kb, newer, cli, monkeypatch):
             raise KeyboardInterrupt
 
     kb.add(STORIES)
-    monkeypatch.setattr(building, "ARTICLES_A_TRANSACTION", 1)
+    monkeypatch.setattr(loading, "ARTICLES_A_TRANSACTION", 1)
     with pytest.raises(KeyboardInterrupt):
         kb.build([], model=newer, reparse=True, progress=stop)
     assert "newer 1" in cli("status", "--kb", kb.folder).stdout

@@ -171,15 +171,15 @@ def test_a_removal_holds_where_a_new_model_finds_the_fact_by_its_words_alone(kb,
 @pytest.mark.slow
 @pytest.mark.parametrize("resent", [[], [STORY | {"title": "Resent"}]])
 def test_a_running_build_keeps_a_fix_of_an_article_that_it_has_read(kb, monkeypatch, resent):
-    annotated = building.Builder._annotated
+    analysed = building.Builder._analysed
 
     def meanwhile(*arguments):
-        for article, model in annotated(*arguments):
-            if article.id == "a":
+        for own in analysed(*arguments):
+            if own.article.id == "a":
                 kb.fix_frame("a", "born", None)
-            yield article, model
+            yield own
 
-    monkeypatch.setattr(building.Builder, "_annotated", meanwhile)
+    monkeypatch.setattr(building.Builder, "_analysed", meanwhile)
     kb.add(resent, frames="news")
     assert (states(kb), facts(kb, "born_in")) == (["in force"], [])
 

@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from framekb.api import building
+from framekb.api import loading
 from framekb.kb.store import open_store
 
 pytestmark = pytest.mark.server
@@ -24,7 +24,7 @@ STORIES = [
 
 @pytest.fixture(autouse=True)
 def small_transactions(monkeypatch):
-    monkeypatch.setattr(building, "ARTICLES_A_TRANSACTION", 1)
+    monkeypatch.setattr(loading, "ARTICLES_A_TRANSACTION", 1)
 
 
 def test_twenty_clients_read_and_decide(desk):
@@ -60,7 +60,7 @@ def test_sparql_says_that_it_is_behind_until_the_build_catches_up(desk, monkeypa
         if done == 1:
             httpx.post(f"{desk.url}/api/reject", json={"fact": fact}).raise_for_status()
         elif done == 2:
-            monkeypatch.setattr(building, "SECONDS_A_SNAPSHOT", 0)
+            monkeypatch.setattr(loading, "SECONDS_A_SNAPSHOT", 0)
         if done in (1, 3):
             response = httpx.get(
                 f"{desk.url}/sparql", params={"query": f"ASK {{ id:{fact} ?p ?o }}"}

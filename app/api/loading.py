@@ -1,0 +1,92 @@
+"""Storing analysed articles a transaction at a time, and keeping the RDF view up with them."""
+
+import time
+from collections.abc import Iterable, Iterator
+from itertools import islice
+
+from msgspec import Struct
+
+from framekb.api.analysis import Analysed
+from framekb.kb import articles as stored
+from framekb.kb.decisions import fixes, log
+from framekb.kb.decisions.retraction import retracted_by
+from framekb.kb.deriving import derive
+from framekb.kb.rdf.projector import project
+from framekb.kb.search.index import compact
+from framekb.kb.store import Store
+from framekb.ontology.errors import Notice, Report
+from framekb.pipeline.extraction import Extractor
+
+ARTICLES_A_TRANSACTION = 50
+ARTICLES_A_SNAPSHOT = 5_000
+SECONDS_A_SNAPSHOT = 30
+"""How often, at the most, the RDF view catches up with decisions that are made meanwhile."""
+
+
+class Summary(Struct):
+    """What a build did. The first five count articles; `skipped` counts lines and files too."""
+
+    added: int = 0
+    replaced: int = 0
+    parsed_again: int = 0
+    extracted_again: int = 0
+    unchanged: int = 0
+    skipped: int = 0
+    sentences: int = 0
+    frame_instances: int = 0
+
+
+class Loader:
+    """Whoever uses it holds the writer's lock."""
+
+    def __init__(
+        self, store: Store, extractor: Extractor, summary: Summary, report: Report
+    ) -> None:
+        self._store, self._extractor = store, extractor
+        self._summary, self._report = summary, report
+
+    def load(self, work: Iterable[tuple[Analysed, str]]) -> Iterator[int]:
+        """Store each article with its digest as given. After each commit, yield the count."""
+        store, work, done = self._store, iter(work), 0
+        projected, decided = time.monotonic(), log.latest(store)
+        # Editors wait for the transaction, so all that can be done before it is.
+        while batch := list(islice(work, ARTICLES_A_TRANSACTION)):
+            with store.transaction():
+                for analysed, content in batch:
+                    self._put(analysed, content)
+                derive(store)
+                compact(store)
+            done += len(batch)
+            yield done
+            is_due = time.monotonic() - projected >= SECONDS_A_SNAPSHOT
+            if done % ARTICLES_A_SNAPSHOT == 0 or (is_due and log.latest(store) > decided):
+                decided = log.latest(store)
+                project(store)
+                projected = time.monotonic()
+        project(store)
+
+    def is_retracted(self, article_id: str, content: str) -> bool:
+        if decision := retracted_by(self._store, article_id, content):
+            message = f"it stays out, as retracted; `framekb undo {decision}` brings it back"
+            self._report(Notice(f"article {article_id}", message))
+        return bool(decision)
+
+    def _put(self, analysed: Analysed, content: str) -> None:
+        store, extraction, model = self._store, analysed.extraction, analysed.model
+        if self.is_retracted(analysed.article.id, content):  # while this build was running
+            return
+        fixed = fixes.correct(store, analysed.article)
+        if (article := fixed.article) != analysed.article or fixed.corrections:
+            extraction = self._extractor(article, fixed.corrections)
+        old = stored.version_of(store, article.id)
+        stored.put(store, article, extraction, stored.Version(content, model, self._extractor.name))
+        if old is None:
+            self._summary.added += 1
+        elif old.digest != content:
+            self._summary.replaced += 1
+        elif old.model != model:
+            self._summary.parsed_again += 1
+        else:
+            self._summary.extracted_again += 1
+        self._summary.sentences += len(article.sentences)
+        self._summary.frame_instances += len(extraction.fillings)
