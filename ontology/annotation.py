@@ -51,6 +51,11 @@ class FrameInstance(Struct, frozen=True, omit_defaults=True, gc=False):
     original: tuple[Span, ...] = ()
     """For a projected instance, the target of its source in the sentence's `original`."""
 
+    @property
+    def is_sketch(self) -> bool:
+        """Whether the parser stopped at the frame and the first word of the target."""
+        return self.unann and self.origin == "predicted"
+
 
 class Name(Struct, frozen=True, omit_defaults=True, gc=False):
     """The name of a person, an organisation or a place."""

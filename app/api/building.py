@@ -115,13 +115,18 @@ class Builder:
 
     def _analysed(self, store: Store, inbox: Inbox) -> Iterator[Analysed]:
         analyst = Analyst(self._parser, self._extractor)
-        for article_id in inbox.ids("extract"):
-            with store.reading():
-                found = fixes.as_parsed(store, article_id)
-                version = stored.version_of(store, article_id)
-            if found and version:
-                yield analyst.again(found, version.model)
+        yield from analyst.again(_stored(store, inbox.ids("extract")), self.report)
         yield from self._run(analyst, inbox.to_parse(), self.report)
+
+
+def _stored(store: Store, ids: Iterable[str]) -> Iterator[tuple[Article, str]]:
+    """Each article as the parser left it, with its model's name."""
+    for article_id in ids:
+        with store.reading():
+            found = fixes.as_parsed(store, article_id)
+            version = stored.version_of(store, article_id)
+        if found and version:
+            yield found, version.model
 
 
 def _as_given(article: Article, content: str) -> Article:

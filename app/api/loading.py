@@ -7,8 +7,9 @@ from itertools import islice
 from msgspec import Struct
 
 from framekb.api.analysis import Analysed
+from framekb.api.fixing import corrected
 from framekb.kb import articles as stored
-from framekb.kb.decisions import fixes, log
+from framekb.kb.decisions import log
 from framekb.kb.decisions.retraction import retracted_by
 from framekb.kb.deriving import derive
 from framekb.kb.rdf.projector import project
@@ -75,7 +76,7 @@ class Loader:
         store, extraction, model = self._store, analysed.extraction, analysed.model
         if self.is_retracted(analysed.article.id, content):  # while this build was running
             return
-        fixed = fixes.correct(store, analysed.article)
+        fixed = corrected(store, analysed.article)
         if (article := fixed.article) != analysed.article or fixed.corrections:
             extraction = self._extractor(article, fixed.corrections)
         old = stored.version_of(store, article.id)

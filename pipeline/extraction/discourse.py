@@ -64,11 +64,14 @@ class Discourse:
         """
         return self._denoted[sentence].get(word, ())
 
+    def has_referents(self, sentence: int) -> bool:
+        return bool(self.named[sentence] or self._denoted[sentence])
+
     def heading(self, sentence: int, span: Span) -> tuple[Mention, ...]:
         """What `span` stands for, with each of its conjuncts. A clause stands for nobody."""
         tree, named = self.trees[sentence], self.named[sentence]
         words = tree.within(span)
-        if not words or not (named or self._denoted[sentence]):
+        if not words or not self.has_referents(sentence):
             return ()
         if (name := named.get(words[0])) and name is named.get(words[-1]):
             return (name,)

@@ -7,14 +7,15 @@ from framekb.ontology.annotation import Article
 from framekb.ontology.correction import Correction
 from framekb.ontology.digest import digest
 from framekb.ontology.errors import require_choice
-from framekb.ontology.extraction import Extraction, Filling, FrameSet
+from framekb.ontology.extraction import Extraction, FrameSet
 from framekb.ontology.relations import Relations, built_in, news_frames
 from framekb.pipeline.extraction.constructions.constructicon import shipped
 from framekb.pipeline.extraction.discourse import Discourse
 from framekb.pipeline.extraction.fillings import find_fillings
+from framekb.pipeline.extraction.needs import Needs
 from framekb.pipeline.extraction.statements import StatementFinder
 
-RULES = 3
+RULES = 4
 """Raise this when the same annotation would give another extraction."""
 
 
@@ -25,7 +26,9 @@ class Extractor:
         self._statements = StatementFinder(relations)
         self._news = news_frames(relations)
         self.name = digest(RULES, shipped(), frames, relations)
-        """Articles that were stored under another name are extracted again, though not parsed."""
+        """Articles that were stored under another name are extracted again."""
+        self.needs = Needs(self._news, shipped()) if frames == "news" else None
+        """The frames whose roles it reads, or None for all: any role may hold an entity."""
 
     def __call__(self, article: Article, corrections: Sequence[Correction] = ()) -> Extraction:
         """`corrections` are those that made the annotation what it is."""
@@ -38,10 +41,16 @@ class Extractor:
             for index, instance in enumerate(article.sentences[own.sentence].frames)
             if instance.target == own.target
         }
+
+        def is_read(sentence: int, index: int) -> bool:
+            return (sentence, index) in cited or self._may_keep(discourse, sentence, index)
+
         fillings = [
             filling
-            for filling in find_fillings(discourse)
-            if self._keeps(article, filling) or (filling.sentence, filling.instance) in cited
+            for filling in find_fillings(discourse, is_read)
+            if self._frames != "entities"
+            or any(value.referents for value in filling.values)
+            or (filling.sentence, filling.instance) in cited
         ]
         return Extraction(
             tuple(discourse.referents),
@@ -50,7 +59,7 @@ class Extractor:
             tuple(statements),
         )
 
-    def _keeps(self, article: Article, filling: Filling) -> bool:
+    def _may_keep(self, discourse: Discourse, sentence: int, index: int) -> bool:
         if self._frames == "news":
-            return article.sentences[filling.sentence].frames[filling.instance].frame in self._news
-        return self._frames == "all" or any(value.referents for value in filling.values)
+            return discourse.article.sentences[sentence].frames[index].frame in self._news
+        return self._frames == "all" or discourse.has_referents(sentence)

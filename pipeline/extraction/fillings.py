@@ -1,7 +1,7 @@
 """What each frame instance's elements stand for, and how far the text stands behind it."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 
 from framekb.ontology.annotation import Element, FrameInstance
@@ -16,22 +16,23 @@ _TITLES = ("Role", "Position")
 """Elements that are a post and not its holder, though "President" in "President Lee" is both."""
 
 
-def find_fillings(discourse: Discourse) -> Iterator[Filling]:
+def find_fillings(discourse: Discourse, is_read: Callable[[int, int], bool]) -> Iterator[Filling]:
+    """`is_read` is asked of each sentence and instance. The others are not even nested."""
     for number, tree in enumerate(discourse.trees):
-        instances = _Instances(discourse, number)
-        yield from map(instances.filling, range(len(tree.sentence.frames)))
+        if read := [n for n in range(len(tree.sentence.frames)) if is_read(number, n)]:
+            yield from map(_Instances(discourse, number, read).filling, read)
 
 
 class _Instances:
     """One sentence's frame instances."""
 
-    def __init__(self, discourse: Discourse, sentence: int) -> None:
+    def __init__(self, discourse: Discourse, sentence: int, read: list[int]) -> None:
         self._discourse, self._sentence = discourse, sentence
         self._tree = tree = discourse.trees[sentence]
         self._frames = tree.sentence.frames
-        self._targets = [_target(tree, instance) for instance in self._frames]
+        self._targets = {index: _target(tree, self._frames[index]) for index in read}
         self._evoked: dict[int, int] = {}
-        for index, target in enumerate(self._targets):
+        for index, target in self._targets.items():
             if target is not None:
                 self._evoked.setdefault(target, index)
         self._nested: dict[int, list[int]] = defaultdict(list)

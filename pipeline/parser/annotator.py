@@ -1,6 +1,6 @@
 """Annotating passages: the network's passes, and the decoding between them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, groupby
 from pathlib import Path
@@ -62,9 +62,15 @@ class Annotator:
             for first in range(0, len(alike), size):
                 yield from self._runtime.encode(alike[first : first + size], layer)
 
-    def annotate(self, passage: Passage, vectors: Floats, spans: Sequence[Span]) -> Annotation:
+    def annotate(
+        self,
+        passage: Passage,
+        vectors: Floats,
+        spans: Sequence[Span],
+        roles_of: Container[str] | None = None,
+    ) -> Annotation:
         """Annotate a passage, given its words' vectors from the last layer and their spans."""
-        return self.decode(passage, self.score(passage, vectors), spans)
+        return self.decode(passage, self.score(passage, vectors), spans, roles_of)
 
     def score(self, passage: Passage, vectors: Floats) -> Scored:
         matches = self._lexicon.match(passage.words, passage.lang)
@@ -73,12 +79,20 @@ class Annotator:
     def opinion(self, sentence: Sentence, passages: Sequence[Scored]) -> Opinion:
         return Opinion(sentence, passages, self._runtime, self._labels, self._lexicon)
 
-    def decode(self, passage: Passage, scored: Scored, spans: Sequence[Span]) -> Annotation:
+    def decode(
+        self,
+        passage: Passage,
+        scored: Scored,
+        spans: Sequence[Span],
+        roles_of: Container[str] | None = None,
+    ) -> Annotation:
         (_, scores, matches), lang = scored, passage.lang
         words = self._words(passage, spans, scores)
         # The network labels what it cannot read, too, and those labels are guesses.
         readable = [not is_foreign(word) for word in passage.words]
-        frames = find_frames(self._runtime, self._labels, scores, matches, words, readable, lang)
+        frames = find_frames(
+            self._runtime, self._labels, scores, matches, words, readable, lang, roles_of
+        )
         if conventions(lang).spaced_words:
             frames = (with_closing_marks(instance, passage.words, spans) for instance in frames)
         tag_set = self._labels.name_tags(lang)

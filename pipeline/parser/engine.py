@@ -1,7 +1,7 @@
 """Sharing the work among threads. ONNX Runtime releases the interpreter's lock as it computes."""
 
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cached_property
@@ -36,11 +36,13 @@ class Engine:
         self._loading = Lock()
         self._loaded: Annotator | None = None
 
-    def annotate(self, articles: Iterable[Article], intake: Intake) -> Iterator[Article]:
+    def annotate(
+        self, articles: Iterable[Article], intake: Intake, roles_of: Container[str] | None = None
+    ) -> Iterator[Article]:
         with self._pool() as pool:
             started: deque[Iterator[Article]] = deque()
             for window in self._windows(articles, intake):
-                started.append(self._start(pool, window))
+                started.append(self._start(pool, window, roles_of))
                 if len(started) > 1:
                     yield from started.popleft()
             for last in started:
@@ -118,12 +120,14 @@ class Engine:
             counts.append(len(own))
         return passages, spans, counts
 
-    def _start(self, pool: ThreadPoolExecutor, window: list[Article]) -> Iterator[Article]:
+    def _start(
+        self, pool: ThreadPoolExecutor, window: list[Article], roles_of: Container[str] | None
+    ) -> Iterator[Article]:
         """Set the workers on a window at once. The iterator waits for them."""
         passages, spans, counts = self._passages(s for a in window for s in a.sentences)
 
         def annotate(index: int, vectors: Floats) -> Annotation:
-            return self._annotator().annotate(passages[index], vectors, spans[index])
+            return self._annotator().annotate(passages[index], vectors, spans[index], roles_of)
 
         found = self._submit(pool, passages, self._sizes.layers, annotate)
 

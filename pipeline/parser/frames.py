@@ -1,6 +1,6 @@
 """From the network's scores to frame instances."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -29,20 +29,25 @@ def find_frames(
     words: Sequence[Word],
     readable: Sequence[bool],
     lang: str,
+    roles_of: Container[str] | None = None,
 ) -> Iterator[FrameInstance]:
-    """The frame instances of one passage, in the order of their targets."""
+    """The frame instances of one passage, in the order of their targets. See `Parser.pipe`."""
     anchors, frames, chances = _targets(scores, matches, readable, lang)
-    if not len(anchors):
-        return
-    roles = runtime.roles(scores, anchors, frames)
-    for anchor, frame, chance, in_target, candidates in zip(
-        anchors.tolist(),
-        frames.tolist(),
-        chances.tolist(),
-        (roles.in_target > 0).tolist(),
-        _candidates(roles),
-        strict=True,
+    wanted = [roles_of is None or labels.frames[frame] in roles_of for frame in frames.tolist()]
+    passes = _role_pass(runtime, scores, anchors[wanted], frames[wanted])
+    for anchor, frame, chance, is_wanted in zip(
+        anchors.tolist(), frames.tolist(), chances.tolist(), wanted, strict=True
     ):
+        if not is_wanted:
+            yield FrameInstance(
+                frame=labels.frames[frame],
+                target=(words[anchor].span,),
+                origin="predicted",
+                confidence=round(chance, 3),
+                unann=True,
+            )
+            continue
+        in_target, candidates = next(passes)
         members = [anchor, *(i for i in range(anchor + 1, len(words)) if in_target[i])]
         units = [match for match in matches.at[anchor] if match.frame == frame]
         yield FrameInstance(
@@ -53,6 +58,14 @@ def find_frames(
             origin="predicted",
             confidence=round(chance, 3),
         )
+
+
+def _role_pass(
+    runtime: Runtime, scores: WordScores, anchors: Integers, frames: Integers
+) -> Iterator[tuple[list[bool], list[_Candidate]]]:
+    """For each target, which words are part of it, and the likely spans of its roles."""
+    roles = runtime.roles(scores, anchors, frames)
+    yield from zip((roles.in_target > 0).tolist(), _candidates(roles), strict=True)
 
 
 def _targets(

@@ -1,7 +1,7 @@
 """The parser: a stream of articles in, and the same stream out with its annotation."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain
 from pathlib import Path
@@ -44,11 +44,20 @@ class Parser:
         """How many layers the encoder has."""
         return self._manifest.architecture.layers
 
-    def pipe(self, articles: Iterable[Article], report: Report = warn) -> Iterator[Article]:
+    def pipe(
+        self,
+        articles: Iterable[Article],
+        report: Report = warn,
+        *,
+        roles_of: Container[str] | None = None,
+    ) -> Iterator[Article]:
         """Yield each article, in order, with its `lang` and its annotated `sentences`.
 
         An article that has sentences already is not split: each of them is annotated afresh. Any
         other is skipped if the model cannot read its script.
+
+        Finding roles is a fifth of the work, so `roles_of` can name the only frames that need
+        them. Their instances are just as they would be otherwise, and the rest are `is_sketch`.
 
         It reads a few hundred sentences a worker ahead, and parses them while the caller is busy
         with earlier ones. Only the caller's thread touches `articles` and `report`.
@@ -58,7 +67,8 @@ class Parser:
             from framekb.pipeline.parser.intake import Intake
 
             tuned_on = (lang for tuning in self._manifest.tunings for lang in tuning.languages)
-            yield from self._engine.annotate(chain([first], articles), Intake(report, tuned_on))
+            intake = Intake(report, tuned_on)
+            yield from self._engine.annotate(chain([first], articles), intake, roles_of)
 
     def vectors(self, sentences: Sequence[Sequence[str]], layer: int = -1) -> list["Floats"]:
         """For each list of words, however it was tokenised, an array with a row for each word.

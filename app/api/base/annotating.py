@@ -95,9 +95,10 @@ class Annotating(Curating):
         make: Callable[[Store, Article], tuple[FixFrame | FixRole, str]],
         signed: Signed,
     ) -> Fixed:
-        from framekb.api.fixing import extract_again
+        from framekb.api.fixing import extract_again, make_fixable
 
         with self._deciding() as store:
+            make_fixable(store, article_id)
             fix, summary = make(store, _stored(store, article_id)[0])
             before = _given(store, fix)
             decision = _decide(store, fix, summary, signed).id

@@ -42,6 +42,12 @@ def conditions(description: Description) -> frozenset[str]:
     return frozenset(f"{name}: {value}" for name, own in description.items() for value in own)
 
 
+def frames_in(conditions: Iterable[str]) -> set[str]:
+    """The frames that any of `conditions` asks about."""
+    parts = (condition.partition(": ") for condition in conditions)
+    return {value.partition("(")[0] for name, _, value in parts if name == "frame"}
+
+
 def _lemma(scene: Scene, word: int) -> str:
     if (end := scene.end_at.get(word)) and scene.tree.words[word].upos != "PRON":
         return end.kind

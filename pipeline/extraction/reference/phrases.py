@@ -25,6 +25,10 @@ _PEOPLE_FRAMES = ("People", "Kinship", "Medical_professionals", "Leadership", "P
 """How the names begin of frames whose nouns are often people."""
 
 
+def suggests_person(frame: str) -> bool:
+    return frame.startswith(_PEOPLE_FRAMES)
+
+
 class Phrases:
     def __init__(
         self, number: int, tree: Tree, named: Mapping[int, Mention], quoted: set[int], cast: Cast
@@ -40,7 +44,7 @@ class Phrases:
         self.personal = {
             word
             for instance in tree.sentence.frames
-            if instance.frame.startswith(_PEOPLE_FRAMES)
+            if suggests_person(instance.frame)
             for span in instance.target
             for word in tree.within(span)
         }
