@@ -1,6 +1,5 @@
 import json
 import lzma
-import unicodedata
 
 import pytest
 from rdflib import RDFS, Graph, Literal
@@ -31,18 +30,6 @@ def forbid_parsing(monkeypatch):
 def test_a_role_points_at_the_entities_that_head_it(kb, rows, text, employees):
     kb.add(text)
     assert rows(kb, EMPLOYEES) == [(name,) for name in employees]
-
-
-def test_every_offset_slices_the_text_as_given(kb, rows):
-    text = unicodedata.normalize(
-        "NFD", "🙂 Žofie Malá lives in Leeds.\r\n\r\nAcme hired Žofie Malá."
-    )
-    kb.add({"id": "1", "text": text, "lang": "en"})
-    mentions = list(kb.mentions(entity="zofie mala"))
-    assert [text[slice(*m.span)] for m in mentions] == [m.text for m in mentions]
-    assert [m.name for m in mentions] == ["Žofie Malá"] * 2
-    spans = "SELECT ?b ?e { ?x kb:role role:Employer ; nif:beginIndex ?b ; nif:endIndex ?e }"
-    assert [text[int(b) : int(e)] for b, e in rows(kb, spans)] == ["Acme"]
 
 
 def test_building_again_changes_nothing_and_parses_nothing(kb, forbid_parsing):

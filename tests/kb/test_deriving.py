@@ -1,20 +1,24 @@
-"""Whatever was decided, and in whatever order, the derived tables are those of a fresh start."""
+"""Whatever came and was decided, and in whatever order, the result is that of a fresh start.
 
+FRAMEKB_SEEDS=50 tries more mixes than CI does.
+"""
+
+import os
 import random
 from contextlib import suppress
 
 import pytest
-from pyoxigraph import Store as Graph
 
-from framekb import FramekbError
+from framekb import FramekbError, KnowledgeBase
 from framekb.kb.decisions import log, verdicts
 from framekb.kb.decisions.records import Verdict
 from framekb.kb.deriving import derive
-from framekb.kb.rdf import snapshots
-from framekb.kb.rdf.units import UNITS
-from framekb.kb.rdf.view import current_snapshot
+from framekb.kb.facts import listing
 from framekb.kb.store import open_store
 
+from .graphs import exported, without_history
+
+SEEDS = range(int(os.environ.get("FRAMEKB_SEEDS", "3")))
 PEOPLE = ["Ada Moreno", "Ivo Marsh", "Leo Brandt", "new:PER:Zed Orlov", "Zed Orlov"]
 SENTENCES = [
     "Ada Moreno was born in 1970.",
@@ -27,6 +31,9 @@ SENTENCES = [
     "Police allege that Leo Brandt murdered Ivo Marsh.",
     "Leo Brandt murdered Ivo Marsh.",
     "Leo Brandt may have been born in 1970.",
+    "Norvel Ltd hired Ada Moreno in 2019.",
+    "Brandt, who works for Norvel Limited, lives in Leeds.",
+    "Leo Brandt resigned as the chairman of Norvel last year.",
 ]
 DERIVED = [
     "sources",
@@ -41,7 +48,23 @@ DERIVED = [
 ]
 
 
-def act(kb, draw):
+def story(draw, id_):
+    text, date = " ".join(draw.sample(SENTENCES, 3)), draw.choice(["2020-01-05", "2023-06-01", ""])
+    return {"id": id_, "text": text, "lang": "en", "date": date, "source": draw.choice("AB")}
+
+
+def fix(kb, draw, id_):
+    marked = kb.annotated(id_)
+    if marked.frames:
+        own, mention = draw.choice(marked.frames), draw.choice(marked.mentions)
+        if own.roles and draw.random() < 0.5:
+            kb.fix_role(id_, own.target, own.roles[0].name, draw.choice([None, mention.span]))
+        else:
+            kb.fix_frame(id_, own.target, draw.choice([None, "Hiring", "Death"]))
+
+
+def act(kb, draw, sent):
+    """`sent` has the last version of each story."""
     facts, claims = list(kb.facts(ended=True)), list(kb.claims())
     person, day = draw.choice(PEOPLE), draw.choice(["1970", "1970-03", "1970-03-02", "1971"])
     id_, fact = str(draw.randrange(5)), draw.choice(facts).id if facts else ""
@@ -56,9 +79,17 @@ def act(kb, draw):
             {"ended": False},
         ]
     )
-    story = {"id": id_, "text": " ".join(draw.sample(SENTENCES, 3)), "lang": "en"}
+
+    def send(*ids):
+        sent.update({own: story(draw, own) for own in ids})
+        kb.add(sent.values())
+
     steps = [
-        *[lambda: kb.add([story])] * 2,
+        lambda: send(id_),
+        lambda: send(*draw.sample("01234", 2)),
+        *[lambda: fix(kb, draw, id_)] * 2,
+        lambda: kb.keep_apart(person, draw.choice(PEOPLE)),
+        lambda: kb.rename(person, draw.choice(PEOPLE)),
         lambda: kb.retract(id_),
         lambda: kb.approve(fact),
         lambda: kb.reject(draw.choice(facts + claims).id if facts else ""),
@@ -74,15 +105,12 @@ def act(kb, draw):
         draw.choice(steps)()
 
 
-def triples(store):
-    return {q for unit in UNITS for own in unit.all_ids(store) for q in unit.triples(store, own)}
-
-
 def state(store):
     queries = [f"SELECT * FROM {table}" for table in ("rulings", "verdicts", "roles")]
     queries.append("SELECT entity, name FROM names")
     tables = [sorted(store.db.execute(query), key=str) for query in queries]
-    return triples(store), tables, list(log.listed(store))
+    said = [*listing.facts(store, {}, ended=True), *listing.claims(store, {})]
+    return {own.id: own for own in said}, tables, list(log.listed(store))
 
 
 def from_scratch(store):
@@ -103,16 +131,21 @@ def from_scratch(store):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(3))
-def test_any_mix_of_stories_and_decisions_equals_a_rebuild(kb, seed):
+@pytest.mark.parametrize("seed", SEEDS)
+def test_any_mix_of_stories_and_decisions_equals_a_rebuild(kb, tmp_path, seed):
     draw = random.Random(seed)
-    kb.add([{"id": str(n), "text": " ".join(SENTENCES[n::3]), "lang": "en"} for n in range(3)])
+    sent, frames = {id_: story(draw, id_) for id_ in "012"}, ("news", "all", "entities")[seed % 3]
+    kb.add(sent.values(), frames=frames, workers=1)
     for _ in range(30):
-        act(kb, draw)
+        act(kb, draw, sent)
         with open_store(kb.folder) as store:
             assert state(store) == from_scratch(store)
-    with open_store(kb.folder) as store:
-        followed = set(Graph.read_only(str(current_snapshot(store, print))))
-        store.set("snapshot", "")
-        assert snapshots.published(store) is None
-        assert followed == set(Graph.read_only(str(current_snapshot(store, print))))
+    kb.backup(tmp_path / "copy")  # which has no RDF view
+    assert exported(kb) == exported(KnowledgeBase(tmp_path / "copy"))
+
+    for decision in list(kb.decisions()):
+        if decision.state != "undone" and decision.kind != "undo":
+            kb.undo(decision.id)
+    fresh = KnowledgeBase(tmp_path / "fresh")
+    fresh.add(draw.sample(list(sent.values()), len(sent)), frames=frames)
+    assert without_history(kb) == without_history(fresh)
