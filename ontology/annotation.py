@@ -108,3 +108,5 @@ class Article(Struct, frozen=True, omit_defaults=True, gc=False):
     sentences: tuple[Sentence, ...] = ()
     names_only: bool = False
     """Whether its sentences came marked with names alone, so that the parser finds the frames."""
+    version: str = ""
+    """Orders the copies of one id: the greater is the later. Empty if the format does not say."""
