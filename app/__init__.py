@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from framekb.api.view import write_view as write_view
     from framekb.ontology.annotation import Article as Article
     from framekb.ontology.errors import FramekbError as FramekbError
+    from framekb.pipeline.formats.reading import reading as reading
     from framekb.queries.library import library as library
     from framekb.web.serving import serving as serving
 
@@ -57,6 +58,7 @@ _HOMES = {
     "parse_files": "api.parsing",
     "project": "api.projection",
     "read_corpus": "api.conversion",
+    "reading": "pipeline.formats.reading",
     "select": "api.selection",
     "serving": "web.serving",
     "train_classical": "api.training",

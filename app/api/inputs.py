@@ -8,7 +8,7 @@ from msgspec.structs import asdict, replace
 
 from framekb.ontology.annotation import Article
 from framekb.ontology.errors import FramekbError, Notice, Report
-from framekb.pipeline.formats.records import article_from
+from framekb.pipeline.formats.records import article_from, article_in
 
 PathLike = str | os.PathLike[str]
 Paths = PathLike | Iterable[PathLike]
@@ -37,7 +37,7 @@ def _as_article(text: object, where: str, report: Report) -> Article:
         cleaned = article_from(asdict(text), "", where, report)
         return replace(cleaned, exemplar=text.exemplar, sentences=text.sentences)
     if isinstance(text, str | Mapping):
-        return article_from({"text": text} if isinstance(text, str) else text, "", where, report)
+        return article_in({"text": text} if isinstance(text, str) else text, "", where, report)
     raise FramekbError(f"expected a string, a dict or an Article, not {type(text).__name__}")
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import groupby
 from pathlib import Path
-from typing import BinaryIO, Self, cast
+from typing import Self
 
 from msgspec.structs import replace
 
@@ -16,7 +16,7 @@ from framekb.ontology.errors import FramekbError, Report, require_choice, warn
 from framekb.ontology.inventory import framenet
 from framekb.pipeline.formats.records import language_code
 from framekb.pipeline.formats.registry import suffix_of
-from framekb.pipeline.formats.source import Source, open_bytes
+from framekb.pipeline.formats.source import open_source
 from framekb.pipeline.formats.tables import read_table
 from framekb.pipeline.lexicon.coverage import Coverage, coverage
 from framekb.pipeline.lexicon.dictionary import COLUMNS, SIMILARITY, translated
@@ -59,8 +59,7 @@ class Lexicon:
     @classmethod
     def load(cls, path: PathLike) -> Self:
         """Read what `save` wrote, in either form."""
-        with open_bytes(Path(path), str(path)) as stream:
-            source = Source(cast(BinaryIO, stream), str(path), "", warn)
+        with open_source(Path(path), warn, may_be_empty=True) as source:
             if lexicon_suffix(Path(path)) == ".ttl":
                 from framekb.pipeline.lexicon.ontolex import read_turtle
 

@@ -3,10 +3,12 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from framekb.cli.file_options import reads_text
 from framekb.cli.options import Model, Workers
 from framekb.cli.terminal import Notices, print_jsonl
 
 
+@reads_text
 def align(
     pairs: Annotated[
         Path,

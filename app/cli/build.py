@@ -4,11 +4,13 @@ from typing import Annotated
 
 from typer import Option
 
+from framekb.cli.file_options import reads_articles
 from framekb.cli.options import Authority, Inputs, Kb, Lang, Workers
 from framekb.cli.terminal import Notices, count, progress_bar, say
 from framekb.ontology.extraction import FrameSet
 
 
+@reads_articles
 def build(
     kb: Kb,
     inputs: Inputs = [],  # noqa: B006
@@ -41,7 +43,7 @@ def build(
 
     The folder is made if need be. An article with a known id replaces the old one, unless it is
     unchanged. What cannot be read is reported, the rest is built, and the exit status is 1.
-    Other --frames or --relations apply to the stored articles too, which are not parsed again;
+    Other --frames or --relations apply to the stored articles too, parsing only what they lack;
     for that alone, or for --reparse alone, name no files.
 
     Example: framekb build examples/ --kb news-kb

@@ -4,10 +4,12 @@ from typing import Annotated
 
 from typer import Option
 
+from framekb.cli.file_options import reads_articles
 from framekb.cli.options import Inputs, Lang, Model, Workers
 from framekb.cli.terminal import Notices, count, say
 
 
+@reads_articles
 def convert(
     inputs: Inputs,
     output: Annotated[

@@ -3,12 +3,14 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from framekb.cli.file_options import reads_text
 from framekb.cli.options import Authority, Lang, Workers
 from framekb.cli.score_tables import print_evaluations, print_scores
 from framekb.cli.terminal import Notices, print_jsonl, progress_bar
 from framekb.ontology.errors import FramekbError
 
 
+@reads_text
 def evaluate(
     kind: Annotated[
         str,

@@ -3,6 +3,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from framekb.cli.file_options import reads_text
 from framekb.cli.options import Inputs
 from framekb.cli.terminal import Notices, say
 from framekb.ontology.errors import FramekbError
@@ -10,6 +11,7 @@ from framekb.ontology.errors import FramekbError
 ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 
 
+@reads_text
 def export_model(
     run: Annotated[
         Path, Argument(metavar="RUN", help="A folder with weights.safetensors and labels.json.xz.")

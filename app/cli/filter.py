@@ -6,10 +6,12 @@ from typing import Annotated
 
 from typer import Option
 
+from framekb.cli.file_options import reads_text
 from framekb.cli.options import Inputs, Lang, Model, Workers
 from framekb.cli.terminal import Notices, count, say
 
 
+@reads_text
 def filter(
     corpus: Inputs,
     output: Annotated[

@@ -5,10 +5,12 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from framekb.cli.file_options import reads_text
 from framekb.cli.options import Workers
 from framekb.cli.terminal import Notices, print_table, say
 
 
+@reads_text
 def learn_constructions(
     gold: Annotated[
         list[Path], Argument(metavar="GOLD...", help="JSON Lines: articles with their facts.")

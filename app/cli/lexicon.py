@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from msgspec.structs import asdict
 from typer import Argument, Option
 
+from framekb.cli.file_options import reads_text
 from framekb.cli.options import Lang, ListFormat, Model, Workers
 from framekb.cli.terminal import Notices, count, print_jsonl, print_table, say
 from framekb.ontology.errors import FramekbError
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from framekb.pipeline.lexicon.coverage import Coverage
 
 
+@reads_text
 def lexicon(
     corpus: Annotated[
         list[Path] | None,

@@ -2,10 +2,12 @@ from typing import Annotated
 
 from typer import Option
 
+from framekb.cli.file_options import reads_text
 from framekb.cli.options import Authority, Kb
 from framekb.cli.terminal import Notices, count, progress_bar, say
 
 
+@reads_text
 def link(
     kb: Kb,
     authority: Authority = None,

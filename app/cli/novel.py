@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from framekb.cli.file_options import reads_articles
 from framekb.cli.options import Kb, Lang
 from framekb.cli.sentences import Format, line, support
 from framekb.cli.terminal import Notices, print_jsonl
@@ -25,6 +26,7 @@ _HEADINGS = {
 }
 
 
+@reads_articles
 def novel(
     kb: Kb,
     article: Annotated[

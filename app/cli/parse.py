@@ -3,6 +3,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
+from framekb.cli.file_options import reads_articles
 from framekb.cli.options import Inputs, Lang, Model, Workers
 from framekb.cli.terminal import Notices, console, harmless
 from framekb.ontology.annotation import Sentence, Span
@@ -11,6 +12,7 @@ if TYPE_CHECKING:
     from rich.text import Text
 
 
+@reads_articles
 def parse(
     inputs: Inputs,
     format_: Annotated[

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
+from framekb.cli.file_options import reads_text
 from framekb.cli.options import AlignWith, Links, Method, Model, SourceLang, TargetLang, Workers
 from framekb.cli.terminal import Notices, count, say
 
@@ -12,6 +13,7 @@ if TYPE_CHECKING:
     from framekb.pipeline.transfer.records import Projection
 
 
+@reads_text
 def project(
     source: Annotated[
         Path,

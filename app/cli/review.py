@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from framekb.cli.file_options import reads_text
 from framekb.cli.options import Inputs, Lang, Model, Workers
 from framekb.cli.terminal import Notices, count, say
 from framekb.ontology.errors import FramekbError
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
     from framekb.pipeline.transfer.review import Reviewed
 
 
+@reads_text
 def review(
     corpus: Inputs,
     sheet: Annotated[

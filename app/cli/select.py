@@ -4,10 +4,12 @@ from typing import Annotated
 
 from typer import Option
 
+from framekb.cli.file_options import reads_articles
 from framekb.cli.options import Inputs, ListFormat
 from framekb.cli.terminal import Notices, count, print_table, say
 
 
+@reads_articles
 def select(
     inputs: Inputs,
     besides: Annotated[

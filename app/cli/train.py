@@ -5,11 +5,13 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from framekb.cli.file_options import reads_text
 from framekb.cli.options import Lang, Workers
 from framekb.cli.terminal import Notices, harmless, progress_bar, say
 from framekb.ontology.errors import FramekbError
 
 
+@reads_text
 def train(
     output: Annotated[
         Path, Option("--output", "-o", metavar="DIR", help="The model folder to write.")

@@ -3,12 +3,14 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from framekb.cli.file_options import reads_text
 from framekb.cli.options import AlignWith, Method, Model, Workers
 from framekb.cli.project import print_projections
 from framekb.cli.terminal import Notices
 from framekb.ontology.errors import FramekbError
 
 
+@reads_text
 def translate(
     corpus: Annotated[
         Path, Argument(metavar="CORPUS", help="An annotated corpus, or a sentence a line.")

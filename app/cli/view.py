@@ -3,10 +3,12 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from framekb.cli.file_options import reads_text
 from framekb.cli.options import AlignWith, Links, Method, Model, SourceLang, TargetLang, Workers
 from framekb.cli.terminal import Notices, say
 
 
+@reads_text
 def view(
     source: Annotated[Path, Argument(metavar="SOURCE", help="As for `project`.")],
     output: Annotated[

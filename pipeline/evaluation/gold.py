@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
-import msgspec
 from msgspec import Struct
 
 from framekb.ontology.annotation import Span
 from framekb.ontology.errors import FramekbError, warn
-from framekb.pipeline.formats.source import Source, open_bytes, require_text
+from framekb.pipeline.formats.json_values import decode_json
+from framekb.pipeline.formats.source import open_source, require_text
 
 Record = TypeVar("Record")
 
@@ -52,12 +52,12 @@ def trimmed(text: str, span: Span) -> Span:
 
 def read_records(path: Path, shape: type[Record]) -> Iterator[Record]:
     """The lines of a JSON Lines file. A bad one stops the reading: a partial score misleads."""
-    with open_bytes(path, str(path)) as stream:
-        for where, line in Source(stream, str(path), "", warn).lines():
+    with open_source(path, warn, may_be_empty=True) as source:
+        for where, line in source.lines():
             try:
                 if line.strip():
-                    yield msgspec.json.decode(require_text(line), type=shape)
-            except (FramekbError, msgspec.DecodeError, RecursionError) as error:
+                    yield decode_json(require_text(line), shape)
+            except FramekbError as error:
                 raise FramekbError(f"{where}: {error}; docs/evaluate.md has the format") from error
 
 

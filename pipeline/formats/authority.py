@@ -1,10 +1,8 @@
 """An authority file: our JSON Lines, a CSV of names and ids, or a Wikidata JSON dump."""
 
-import csv
 import math
 import re
 from collections.abc import Iterator, Mapping
-from itertools import chain, islice
 from pathlib import Path
 
 import msgspec
@@ -13,10 +11,10 @@ from framekb.ontology.annotation import NameType
 from framekb.ontology.authority import Record
 from framekb.ontology.errors import FramekbError, Notice, Report
 from framekb.ontology.names import fold, tidy
-from framekb.pipeline.formats.source import Source, open_bytes, require_text
+from framekb.pipeline.formats.delimited import find_table
+from framekb.pipeline.formats.json_values import decode_json
+from framekb.pipeline.formats.source import Source, open_source, require_text
 from framekb.pipeline.formats.wikidata import record_of_item
-
-Lines = Iterator[tuple[str, str]]
 
 FIELDS = {
     "id": ("id", "identifier", "qid", "wikidata", "wikidata id", "code", "key", "uri"),
@@ -32,7 +30,6 @@ TYPES: dict[NameType, tuple[str, ...]] = {
     "ORG": ("org", "organisation", "organization", "company", "institution"),
     "LOC": ("loc", "location", "place", "city", "country"),
 }
-LINES_BEFORE_HEADER = 20
 
 # 1.500 is a thousand times more in some countries than in others.
 _NUMBER = re.compile(r"(?![1-9]\d{0,2}\.\d{3}$)\d+(\.\d+)?([eE][-+]?\d+)?")
@@ -43,18 +40,13 @@ _TYPE_OF = {word: type_ for type_, words in TYPES.items() for word in words}
 
 def read_authority(path: Path, report: Report) -> Iterator[Record]:
     """The records of a file, compressed or not, one at a time. Bad ones are reported."""
-    with open_bytes(path, str(path)) as stream:
-        lines = Source(stream, str(path), "", report).lines()
-        opening = list(islice(lines, LINES_BEFORE_HEADER))
-        if not opening:
-            raise FramekbError(f"{path} is empty")
-        is_json = "".join(line for _, line in opening).lstrip().startswith(("{", "["))
-        everything = chain(opening, lines)
-        yield from _json(everything, report) if is_json else _table(opening, everything, report)
+    with open_source(path, report) as source:
+        is_json = source.opening_text().lstrip().startswith(("{", "["))
+        yield from _json(source) if is_json else _table(source)
 
 
-def _json(lines: Lines, report: Report) -> Iterator[Record]:
-    for where, line in lines:
+def _json(source: Source) -> Iterator[Record]:
+    for where, line in source.lines():
         # A dump is one array, with an item on each line.
         if text := line.strip().removeprefix("[").removesuffix("]").removesuffix(","):
             try:
@@ -62,49 +54,29 @@ def _json(lines: Lines, report: Report) -> Iterator[Record]:
                 if "labels" in fields or "claims" in fields:
                     yield from filter(None, [record_of_item(text)])
                 else:
-                    yield _record({_field(k): msgspec.json.decode(v) for k, v in fields.items()})
+                    yield _record({_field(k): v for k, v in decode_json(text, dict).items()})
             except (FramekbError, msgspec.MsgspecError, RecursionError) as error:
                 message = f"{error}; each line must be one record, with an id and a name"
-                report(Notice(where, message, skipped=True))
+                source.report(Notice(where, message, skipped=True))
 
 
-def _table(opening: list[tuple[str, str]], lines: Lines, report: Report) -> Iterator[Record]:
-    skip, delimiter, header = _header(opening)
-    where = ""
-
-    def texts() -> Iterator[str]:
-        nonlocal where
-        for where, line in islice(lines, skip, None):
-            try:
-                yield require_text(line)
-            except FramekbError as error:
-                raise FramekbError(f"{where}: {error}") from error
-
-    try:
-        for cells in csv.reader(texts(), delimiter=delimiter, skipinitialspace=True):
-            if not "".join(cells).strip() or [_field(cell) for cell in cells] == header:
-                continue
-            try:
-                if "".join(cells[len(header) :]).strip():
-                    raise FramekbError(f"too many cells; put any with {delimiter!r} in quotes")
-                yield _record(dict(zip(header, cells, strict=False)))
-            except FramekbError as error:
-                report(Notice(where, str(error), skipped=True))
-    except csv.Error as error:
-        raise FramekbError(f"{where}: {error}; look for a quote that is not closed") from error
-
-
-def _header(opening: list[tuple[str, str]]) -> tuple[int, str, list[str]]:
-    """The number of the line of headings, its delimiter, and the field of each column."""
-    for number, (_, line) in enumerate(opening, 1):
-        for delimiter in ",;\t|":
-            cells = next(csv.reader([line[:10_000]], delimiter=delimiter, skipinitialspace=True))
-            if {"id", "name"} <= set(header := [_field(cell) for cell in cells]):
-                return number, delimiter, header
-    raise FramekbError(
-        f"{opening[0][0]}: an authority needs JSON Lines, a Wikidata dump, or a table with "
+def _table(source: Source) -> Iterator[Record]:
+    refusal = FramekbError(
+        f"{source.name}, line 1: an authority needs JSON Lines, a Wikidata dump, or a table with "
         "columns headed `id` and `name`"
     )
+    table = find_table(source.text_lines(), _is_header, lambda _: refusal)
+    header = [_field(heading) for heading in table.header]
+    for where, cells in table.rows:
+        try:
+            table.require_fit(cells)
+            yield _record(dict(zip(header, cells, strict=False)))
+        except FramekbError as error:
+            source.report(Notice(where, str(error), skipped=True))
+
+
+def _is_header(cells: list[str]) -> bool:
+    return {"id", "name"} <= set(map(_field, cells))
 
 
 def _field(heading: str) -> str:

@@ -53,7 +53,8 @@ def read_file(path: Path, report: Report, *, sentences: bool = False) -> Iterato
             yield from format_.read_lines(source)
         else:
             for article in format_.read(source):
-                yield from (Article("", one.text, one.lang) for one in article.sentences)
+                own = (Article("", one.text, one.lang) for one in article.sentences)
+                yield from own if article.sentences else [article]
 
 
 def read_as(format_: Format, path: Path, source: Source) -> Iterator[Article]:

@@ -1,9 +1,8 @@
-"""JSON Lines: an article a line, or an annotated sentence a line."""
+"""JSON Lines and JSON: each record is an article, or an annotated sentence."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import groupby
-from typing import Any
 
 import msgspec
 from msgspec.structs import asdict, replace
@@ -11,9 +10,10 @@ from msgspec.structs import asdict, replace
 from framekb.ontology.annotation import Article, FrameInstance, Name, Original, Sentence, Word
 from framekb.ontology.errors import FramekbError, Notice
 from framekb.pipeline.formats.documents import joined
+from framekb.pipeline.formats.json_document import Record, json_records
 from framekb.pipeline.formats.losses import Writing
-from framekb.pipeline.formats.records import article_from, by_field_name, language_code
-from framekb.pipeline.formats.source import Source, require_text
+from framekb.pipeline.formats.records import article_in, language_code, require_some_text
+from framekb.pipeline.formats.source import Source
 from framekb.pipeline.formats.validity import require_valid
 
 _ONLY_IF_SET = ("original", "unann")
@@ -87,31 +87,26 @@ def _without_unset(record: dict[str, object]) -> dict[str, object]:
 
 
 def _lines(source: Source, *, annotated: bool) -> Iterator[_Line | None]:
-    """Each line that is not blank, or None in place of one that is broken."""
-    first, in_corpus = True, False
-    for where, text in source.lines():
-        if not text.strip():
-            continue
-        if first and (text.lstrip().startswith("[") or text.strip() == "{"):
-            raise FramekbError(
-                f"{where}: this is one JSON document, not JSON Lines; "
-                "write an object a line, as `jq -c '.[]'` does"
-            )
-        first = False
+    """Each record, or None in place of one that is broken."""
+    in_corpus = False
+    for where, record in json_records(source):
         try:
-            record = msgspec.json.decode(require_text(text), type=dict[str, Any])
-            article = article_from(record, source.scope, where, source.report)
-            fields = by_field_name(record)
-            is_sentence = annotated and _is_marked(fields, in_corpus=in_corpus)
-            annotation = _annotation(fields, article) if is_sentence else None
-            in_corpus = is_sentence
-            if annotated and not annotation and not article.text.strip():
-                raise FramekbError("the text is empty")
-        except (FramekbError, msgspec.DecodeError, RecursionError) as error:
+            line = None if record is None else _line(record, source, where, annotated, in_corpus)
+        except (FramekbError, msgspec.ValidationError) as error:
             source.report(Notice(where, str(error), skipped=True))
-            yield None
-        else:
-            yield _Line(article, annotation)
+            line = None
+        in_corpus = line.annotation is not None if line else in_corpus
+        yield line
+
+
+def _line(record: Record, source: Source, where: str, annotated: bool, in_corpus: bool) -> _Line:
+    article = article_in(record, source.scope, where, source.report)
+    if not annotated:
+        return _Line(article, None)
+    fields = {key.strip().lower(): value for key, value in record.items()} | record
+    if _is_marked(fields, in_corpus=in_corpus):
+        return _Line(article, _annotation(fields, article))
+    return _Line(require_some_text(article), None)
 
 
 def _is_marked(record: dict[str, object], *, in_corpus: bool) -> bool:

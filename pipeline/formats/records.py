@@ -10,8 +10,8 @@ from framekb.ontology.annotation import Article
 from framekb.ontology.digest import digest
 from framekb.ontology.errors import FramekbError, Notice, Report
 from framekb.ontology.languages import LANGUAGES
-
-MAX_CHARACTERS = 5_000_000
+from framekb.pipeline.formats.fields import fields_of
+from framekb.pipeline.formats.limits import MAX_CHARACTERS
 
 _LANGUAGE_NAMES = {name.lower(): code for code, name in LANGUAGES.items()} | {
     "eng": "en", "ces": "cs", "cze": "cs", "cz": "cs", "ita": "it", "kor": "ko", "lav": "lv",
@@ -29,20 +29,21 @@ class _Fields(msgspec.Struct):
     url: str | None = None
 
 
-def by_field_name(record: Mapping[str, object]) -> dict[str, object]:
-    """`record` with its keys as framekb spells them."""
-    fields = {str(key).strip().lower(): value for key, value in record.items()} | dict(record)
-    fields.setdefault("lang", fields.get("language"))
-    return fields
+def article_in(record: Mapping[str, object], scope: str, where: str, report: Report) -> Article:
+    """As `article_from`, for a user's record, whose fields go by any of their usual names."""
+    return article_from(fields_of(record), scope, where, report)
+
+
+def require_some_text(article: Article) -> Article:
+    if not article.text.strip():
+        raise FramekbError("the text is empty")
+    return article
 
 
 def article_from(record: Mapping[str, object], scope: str, where: str, report: Report) -> Article:
-    """The article in `record`. With no id, it gets one from `scope` and its content."""
-    named = by_field_name(record)
-    if "text" not in named:
-        raise FramekbError(f'there is no "text" field, only: {", ".join(map(str, record))}')
+    """The article with these fields. With no id, it gets one from `scope` and its content."""
     try:
-        fields = msgspec.convert(named, _Fields)
+        fields = msgspec.convert(record, _Fields)
         content = digest(fields)
     except (msgspec.ValidationError, OverflowError, UnicodeError) as error:
         raise FramekbError(str(error)) from error

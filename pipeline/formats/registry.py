@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from framekb.ontology.annotation import Article
 from framekb.ontology.errors import FramekbError, require_choice
-from framekb.pipeline.formats import jsonl, salsa, sesame, text, treex
+from framekb.pipeline.formats import articles_table, jsonl, salsa, sesame, text, treex
 from framekb.pipeline.formats.conllu.reader import read_conllu
 from framekb.pipeline.formats.conllu.writer import write_conllu
 from framekb.pipeline.formats.framenet.corpus import (
@@ -55,7 +55,7 @@ _FRAMENET_LACKS = FIELDS - {Loss.UNANN, Loss.LANGUAGES, Loss.GROUPING}
 FORMATS = {
     "jsonl": Format(
         (".jsonl", ".ndjson", ".json"),
-        r"\{",
+        r"\{|\[\s*[{\]]",
         jsonl.read_jsonl,
         jsonl.write_jsonl,
         read_lines=jsonl.read_jsonl_lines,
@@ -103,6 +103,7 @@ FORMATS = {
         frozenset({Loss.FRAME_CONFIDENCES, Loss.OTHER_CONFIDENCES, Loss.ORIGINS, Loss.TREES}),
         wants_words=True,
     ),
+    "table": Format(articles_table.SUFFIXES, articles_table.OPENING, articles_table.read_table),
     "text": Format((".txt", ".text"), "", text.read_text, read_lines=text.read_text_lines),
 }
 
@@ -128,7 +129,7 @@ def format_of(path: Path, source: Source) -> Format:
         )
     if len(named) == 1:
         return named[0]
-    opening = re.sub("\r\n?", "\n", source.opening.decode("utf-8-sig", "ignore")).lstrip()
+    opening = source.opening_text().lstrip()
     tags = opening_tags(source.opening) if suffix == ".xml" or opening.startswith("<?xml") else []
     if tags:
         opening = "".join(f"<{tag}>" for tag in tags)
@@ -141,7 +142,7 @@ def format_of(path: Path, source: Source) -> Format:
         start = "".join(f"<{tag}>" for tag in tags[:2])
         raise FramekbError(f"{source.name}: XML that starts {start} is none of: {known}")
     # Its reader can say best what is wrong with it.
-    return named[0]
+    return named[-1] if suffix == ".tsv" else named[0]
 
 
 def format_to_write(name: str, path: Path | None) -> str:

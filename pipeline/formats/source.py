@@ -1,23 +1,26 @@
 """An open input file."""
 
+import codecs
 import io
 import os
 import re
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import IO, Any, BinaryIO, cast
+from typing import IO, Any, BinaryIO, TextIO, cast
 
 from msgspec import Struct
 from xopen import xopen
 
 from framekb.ontology.errors import FramekbError, Report
-from framekb.pipeline.formats.records import MAX_CHARACTERS
+from framekb.pipeline.formats.limits import FREE_EXPANSION, MAX_DOCUMENT, MAX_EXPANSION, MAX_LINE
+from framekb.pipeline.formats.reading import current
 
 STANDARD_INPUT = Path("-")
-MAX_LINE = 8 * MAX_CHARACTERS  # JSON spends up to six characters on one
 
 _NOT_TEXT = re.compile("[\x00\udc80-\udcff]")
+_REMEDY = "name the file's encoding with --encoding"
 
 
 class Source(Struct, frozen=True):
@@ -29,38 +32,82 @@ class Source(Struct, frozen=True):
     report: Report
     opening: bytes = b""
     """Its first bytes, which tell its format."""
+    encoding: str = ""
+    """The one that the user named. Empty for UTF-8, or for the one that the file declares."""
+
+    def opening_text(self) -> str:
+        """Its first characters, as far as they can be made out."""
+        text = self.opening.decode(self.encoding or "utf-8", "ignore")
+        return re.sub("\r\n?", "\n", text.removeprefix("\ufeff"))
 
     def lines(self) -> Iterator[tuple[str, str]]:
         """Each line's place, and the line. Pass it to `require_text` before use."""
-        # Escaping bad bytes, not failing on them, lets one line be refused and the rest be read.
-        text = io.TextIOWrapper(self.stream, encoding="utf-8-sig", errors="surrogateescape")
-        for number, line in enumerate(iter(lambda: text.readline(MAX_LINE), ""), 1):
-            where = f"{self.name}, line {number}"
-            if len(line) == MAX_LINE:
-                raise FramekbError(f"{where}: the line is over {MAX_LINE:,} characters long")
-            if "\x00" in line and number == 1:
-                raise FramekbError(f"{where}: this is UTF-16 or not text; save it as UTF-8")
+        with self.text() as text:
+            for number, line in enumerate(iter(lambda: text.readline(MAX_LINE), ""), 1):
+                where = f"{self.name}, line {number}"
+                if len(line) == MAX_LINE:
+                    raise FramekbError(f"{where}: the line is over {MAX_LINE:,} characters long")
+                # Files that were joined with `cat` have a byte-order mark each.
+                yield where, line.removeprefix("\ufeff")
+
+    @contextmanager
+    def text(self) -> Iterator[TextIO]:
+        """Its characters. Bad bytes are escaped, so that one record can be refused alone."""
+        self._require_encoding()
+        try:
+            yield io.TextIOWrapper(self.stream, self.encoding or "utf-8", "surrogateescape")
+        except UnicodeError as error:
+            raise FramekbError(f"{self.name}: it is {_not_in()}") from error
+
+    def text_lines(self) -> Iterator[tuple[str, str]]:
+        """As `lines`, for a format that one bad line spoils: that raises `FramekbError`."""
+        for where, line in self.lines():
+            try:
+                require_text(line)
+            except FramekbError as error:
+                raise FramekbError(f"{where}: {error}") from error
             yield where, line
+
+    def content(self, limit: int = MAX_DOCUMENT) -> bytes:
+        """All its bytes, for a format that cannot be read piece by piece."""
+        whole = io.BytesIO()
+        while piece := self.stream.read(1 << 20):
+            if whole.tell() + len(piece) > limit:
+                raise FramekbError(f"{self.name}: it is over {limit:,} bytes long; split it")
+            whole.write(piece)
+        return whole.getvalue()
+
+    def _require_encoding(self) -> None:
+        if "\x00" in self.opening_text().partition("\n")[0]:
+            raise FramekbError(f"{self.name}, line 1: this is UTF-16 or not text; {_REMEDY}")
+        # Latin-1 and its kin accept any bytes, and one option covers a whole folder.
+        if self.encoding and not self.encoding.startswith("utf"):
+            with suppress(UnicodeDecodeError):
+                if not codecs.getincrementaldecoder("utf-8")().decode(self.opening).isascii():
+                    raise FramekbError(
+                        f"{self.name}: it is UTF-8, not {self.encoding}; read it without --encoding"
+                    )
 
 
 def require_text(line: str) -> str:
-    if bad := _NOT_TEXT.search(line):
+    if not (line.isascii() and "\x00" not in line) and (bad := _NOT_TEXT.search(line)):
         byte = ord(bad.group()) & 0xFF
-        raise FramekbError(
-            f"byte 0x{byte:02X} in column {bad.start() + 1} is not UTF-8 text; "
-            "save the file as UTF-8"
-        )
+        raise FramekbError(f"byte 0x{byte:02X} in column {bad.start() + 1} is {_not_in()}")
     return line
 
 
+def _not_in() -> str:
+    return f"not {current().encoding or 'UTF-8'} text; {_REMEDY}"
+
+
 @contextmanager
-def open_source(path: Path, report: Report) -> Iterator[Source]:
+def open_source(path: Path, report: Report, *, may_be_empty: bool = False) -> Iterator[Source]:
     name = "standard input" if path == STANDARD_INPUT else _printable(path)
     with open_bytes(path, name) as stream:
-        if not (opening := stream.peek()):
+        if not (opening := stream.peek()) and not may_be_empty:
             raise FramekbError(f"{name}: it is empty")
         scope = _printable(path.resolve()) if path != STANDARD_INPUT and path.is_file() else ""
-        yield Source(cast(BinaryIO, stream), name, scope, report, opening)
+        yield Source(cast(BinaryIO, stream), name, scope, report, opening, current().encoding)
 
 
 def _printable(path: Path) -> str:
@@ -70,27 +117,48 @@ def _printable(path: Path) -> str:
 @contextmanager
 def open_bytes(path: Path, name: str) -> Iterator[io.BufferedReader]:
     """The content of a file, compressed or not. Failing to read it raises `FramekbError`."""
-    try:
-        stream = xopen(str(path), "rb", threads=0)
-    except OSError as error:
-        raise FramekbError(f"{name}: {error.strerror or error}") from error
-    with stream:
-        yield io.BufferedReader(_Checked(stream, name))
+    with ExitStack() as opened:
+        try:
+            piped = path == STANDARD_INPUT
+            packed = _Counted(sys.stdin.buffer if piped else opened.enter_context(path.open("rb")))
+            packed.name = str(path)
+            stream = opened.enter_context(xopen(io.BufferedReader(packed), "rb", threads=0))
+        except OSError as error:
+            raise FramekbError(f"{name}: {error.strerror or error}") from error
+        yield io.BufferedReader(_Unpacked(stream, packed, name))
 
 
-class _Checked(io.RawIOBase):
-    def __init__(self, stream: IO[bytes], name: str) -> None:
-        self._stream, self._name = stream, name
+class _Counted(io.RawIOBase):
+    name = ""
+    count = 0
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._stream = stream
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:  # noqa: ANN401
+        data = self._stream.read(len(buffer))
+        buffer[: len(data)] = data
+        self.count += len(data)
+        return len(data)
+
+
+class _Unpacked(_Counted):
+    def __init__(self, stream: IO[bytes], packed: _Counted, name: str) -> None:
+        super().__init__(stream)
+        self._packed, self._name = packed, name
+
+    def readinto(self, buffer: Any) -> int:  # noqa: ANN401
+        if self.count > FREE_EXPANSION + MAX_EXPANSION * self._packed.count:
+            raise FramekbError(
+                f"{self._name}: it unpacks to over {MAX_EXPANSION} times its size; "
+                "if that is right, unpack it first"
+            )
         try:
-            data = self._stream.read(len(buffer))
+            return super().readinto(buffer)
         except EOFError as error:
             raise FramekbError(f"{self._name}: the archive is cut short; fetch it again") from error
         except Exception as error:  # each decompressor has an exception of its own
             raise FramekbError(f"{self._name}: the file is damaged ({error})") from error
-        buffer[: len(data)] = data
-        return len(data)

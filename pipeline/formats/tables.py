@@ -1,23 +1,20 @@
 """Tables as people save them: a workbook, or text with commas, semicolons or tabs."""
 
-import codecs
-import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from zipfile import BadZipFile, ZipFile, is_zipfile
 
 from msgspec import Struct
 
-from framekb.ontology.errors import FramekbError
+from framekb.ontology.errors import FramekbError, warn
 from framekb.ontology.names import tidy
-from framekb.pipeline.formats.source import open_bytes
+from framekb.pipeline.formats.delimited import Placed, Table, find_table, table_in
+from framekb.pipeline.formats.limits import MAX_DOCUMENT
+from framekb.pipeline.formats.source import Source, open_source, require_text
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # .xlsx and .ods; .xls
-_HEADER_WITHIN = 30
-
-Grid = list[tuple[str, list[str]]]
-"""Each row's place and cells."""
 
 
 class Row(Struct, frozen=True):
@@ -30,45 +27,56 @@ class Row(Struct, frozen=True):
 
 def read_table(path: Path, columns: Sequence[str], required: int) -> list[Row]:
     """The rows under a header that names the first `required` of `columns`, on whatever sheet."""
-    with open_bytes(path, str(path)) as stream:
-        content = stream.read()
-    is_workbook = content.startswith(_WORKBOOKS)
-    tables = []
-    for grid in _sheets(content, path) if is_workbook else _splittings(content, path):
-        for number, (where, cells) in enumerate(grid[:_HEADER_WITHIN]):
-            names = [re.sub(r"[\W_]+", " ", cell).strip().lower() for cell in cells]
-            if set(columns[:required]) <= set(names):
-                if twice := [name for name in columns if names.count(name) > 1]:
-                    raise FramekbError(f"{where}: two columns are called {twice[0]!r}; rename one")
-                tables.append(list(_rows(grid[number + 1 :], cells, names, columns)))
-                break
-    if not tables:
-        raise FramekbError(
-            f"{path}: found no header with the columns {' and '.join(columns[:required])}; "
-            f"the first row should be: {', '.join(columns)}"
-        )
-    return [row for table in (tables if is_workbook else tables[:1]) for row in table]
+    refusal = FramekbError(
+        f"{path}: found no header with the columns {' and '.join(columns[:required])}; "
+        f"the first row should be: {', '.join(columns)}"
+    )
+
+    def is_header(cells: list[str]) -> bool:
+        return set(columns[:required]) <= set(_names(cells))
+
+    with open_source(path, warn) as source:
+        if source.opening.startswith(_WORKBOOKS):
+            tables = [table for grid in _sheets(source) if (table := table_in(grid, is_header))]
+        else:
+            tables = [find_table(source.lines(), is_header, lambda _: refusal)]
+        if not tables:
+            raise refusal
+        return [row for table in tables for row in _rows(table, columns)]
 
 
-def _rows(grid: Grid, header: list[str], names: list[str], columns: Sequence[str]) -> Iterator[Row]:
-    for where, cells in grid:
-        known = {name: tidy(c) for name, c in zip(names, cells, strict=False) if name in columns}
-        if any(known.values()) and cells != header:
+def _names(header: list[str]) -> list[str]:
+    return [re.sub(r"[\W_]+", " ", cell).strip().lower() for cell in header]
+
+
+def _rows(table: Table, columns: Sequence[str]) -> Iterator[Row]:
+    names = _names(table.header)
+    if twice := [name for name in columns if names.count(name) > 1]:
+        raise FramekbError(f"{table.where}: two columns are called {twice[0]!r}; rename one")
+    for where, cells in table.rows:
+        pairs = zip(names, cells, strict=False)
+        try:
+            known = {name: tidy(require_text(cell)) for name, cell in pairs if name in columns}
+        except FramekbError as error:
+            raise FramekbError(f"{where}: {error}") from error
+        if any(known.values()):
             yield Row(where, known)
 
 
-def _sheets(content: bytes, path: Path) -> list[Grid]:
+def _sheets(source: Source) -> list[list[Placed]]:
     from python_calamine import CalamineError, CalamineWorkbook
 
+    content, path = io.BytesIO(source.content()), source.name
     try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(content))
+        _require_small(content, path)
+        book = CalamineWorkbook.from_filelike(content)
         sheets = {
             name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(
                 skip_empty_area=False
             )
             for name in book.sheet_names
         }
-    except CalamineError as error:
+    except (CalamineError, BadZipFile) as error:
         raise FramekbError(
             f"{path}: cannot be opened ({error}); save it again as .xlsx, with no password"
         ) from error
@@ -84,21 +92,7 @@ def _sheets(content: bytes, path: Path) -> list[Grid]:
     ]
 
 
-def _splittings(content: bytes, path: Path) -> Iterator[Grid]:
-    """The text split at each delimiter in turn. Only the right one shows the header."""
-    # A bad byte spoils only its own cell, which is seldom one that is read.
-    is_wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    text = content.decode("utf-16" if is_wide else "utf-8-sig", "replace")
-    for delimiter in "\t;,":
-        reader = csv.reader(
-            io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True
-        )
-        grid: Grid = []
-        line = 1
-        try:
-            for cells in reader:
-                grid.append((f"{path}, line {line}", cells))
-                line = reader.line_num + 1
-        except csv.Error as error:
-            raise FramekbError(f"{path}, line {line}: {error}; close its quotes") from error
-        yield grid
+def _require_small(content: io.BytesIO, path: str) -> None:
+    if is_zipfile(content) and sum(f.file_size for f in ZipFile(content).infolist()) > MAX_DOCUMENT:
+        raise FramekbError(f"{path}: it unpacks to over {MAX_DOCUMENT:,} bytes; save it as CSV")
+    content.seek(0)

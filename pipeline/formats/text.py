@@ -6,13 +6,14 @@ from msgspec.structs import replace
 
 from framekb.ontology.annotation import Article
 from framekb.ontology.errors import FramekbError
-from framekb.pipeline.formats.records import MAX_CHARACTERS, article_from
-from framekb.pipeline.formats.source import Source, require_text
+from framekb.pipeline.formats.limits import MAX_CHARACTERS
+from framekb.pipeline.formats.records import article_from
+from framekb.pipeline.formats.source import Source
 
 
 def read_text(source: Source) -> Iterator[Article]:
     lines, length = [], 0
-    for line in _text_lines(source):
+    for _, line in source.text_lines():
         lines.append(line)
         length += len(line)
         if length > MAX_CHARACTERS:
@@ -25,13 +26,5 @@ def read_text(source: Source) -> Iterator[Article]:
 
 def read_text_lines(source: Source) -> Iterator[Article]:
     """An article for each line, empty ones included."""
-    for line in _text_lines(source):
+    for _, line in source.text_lines():
         yield Article(id="", text=line.removesuffix("\n"))
-
-
-def _text_lines(source: Source) -> Iterator[str]:
-    for where, line in source.lines():
-        try:
-            yield require_text(line)
-        except FramekbError as error:
-            raise FramekbError(f"{where}: {error}") from error

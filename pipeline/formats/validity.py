@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from framekb.ontology.annotation import ROOT, Sentence, Span
 from framekb.ontology.errors import FramekbError
-from framekb.pipeline.formats.records import MAX_CHARACTERS
+from framekb.pipeline.formats.limits import MAX_CHARACTERS
 
 
 def require_valid(sentence: Sentence) -> Sentence:

@@ -11,6 +11,7 @@ from framekb.pipeline.parser.language import identify
 from framekb.pipeline.parser.sentences import split_sentences
 from framekb.pipeline.parser.text import is_readable, without_foreign
 
+UNTRAINED = "the model was trained on"
 _UNREADABLE = "it is mostly in a script that the model cannot read; it reads Latin and Hangul"
 
 
@@ -49,7 +50,7 @@ class Intake:
 def _what_to_expect(lang: str) -> str:
     *others, last = LANGUAGES.values()
     return (
-        f"the model was trained on {', '.join(others)} and {last}, not on language {lang!r}. "
+        f"{UNTRAINED} {', '.join(others)} and {last}, not on language {lang!r}. "
         "Text in it is parsed all the same: expect fewer frames, more wrong ones, and rougher "
         "names and trees"
     )

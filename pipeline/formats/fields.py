@@ -1,0 +1,82 @@
+"""Which column of a table, or key of a JSON record, holds which field of an article."""
+
+from collections.abc import Mapping
+from functools import cache, lru_cache
+
+from msgspec import Struct
+
+from framekb.ontology.errors import FramekbError
+from framekb.ontology.languages import LANGUAGES, knowledge
+from framekb.ontology.names import fold
+from framekb.pipeline.formats.reading import FIELDS, current
+
+
+class _Headings(Struct, frozen=True):
+    headings: dict[str, tuple[str, ...]] = {}
+
+
+def holders(headings: tuple[str, ...]) -> dict[str, tuple[str, ...]]:
+    """For each field that any of `headings` holds, those that do, the likeliest first."""
+    return _holders(headings, current().columns)
+
+
+def fields_of(record: Mapping[str, object]) -> dict[str, object]:
+    """The fields of an article in `record`, whose objects are looked into: `source.name`."""
+    flat = dict(record)
+    for key, value in record.items():
+        if isinstance(value, Mapping):
+            flat |= {f"{key}.{inner}": own for inner, own in value.items()}
+    fields = {}
+    for field, keys in holders(tuple(flat)).items():
+        # `"published": true` is passed over, but a `text` that is no text is an error.
+        if plain := [flat[key] for key in keys if _is_plain(flat[key])]:
+            fields[field] = next((value for value in plain if value != ""), "")
+        elif keys[0] == field and (field == "text" or not isinstance(flat[field], Mapping | list)):
+            fields[field] = flat[field]
+        elif field == "text" and flat[keys[0]] is None:
+            fields[field] = ""
+    if "text" not in fields:
+        raise no_text("field", tuple(map(str, record)))
+    return fields
+
+
+def _is_plain(value: object) -> bool:
+    return isinstance(value, str | int) and not isinstance(value, bool)
+
+
+def no_text(noun: str, headings: tuple[str, ...]) -> FramekbError:
+    wanted = dict(current().columns).get("text", "text")
+    return FramekbError(
+        f'there is no "{wanted}" {noun}, only: {", ".join(headings):.300}; '
+        "name the one with the article's text with --column text=NAME"
+    )
+
+
+@lru_cache(maxsize=64)
+def _holders(
+    headings: tuple[str, ...], columns: tuple[tuple[str, str], ...]
+) -> dict[str, tuple[str, ...]]:
+    spelled: dict[str, list[str]] = {}
+    for heading in headings:
+        spelled.setdefault(_key(heading), []).append(heading)
+    named = {field: _key(heading) for field, heading in columns}
+    found = {}
+    for field, usual in _usual().items():
+        keys = [named[field]] if field in named else [k for k in usual if k not in named.values()]
+        if own := [heading for key in keys for heading in spelled.get(key, ())]:
+            found[field] = tuple(sorted(own, key=lambda h: h != field or field in named))
+    return found
+
+
+@cache
+def _usual() -> dict[str, tuple[str, ...]]:
+    known = [knowledge(lang, "columns", _Headings).headings for lang in LANGUAGES]
+    return {
+        field: tuple(dict.fromkeys(_key(h) for own in known for h in own.get(field, ())))
+        for field in FIELDS
+    }
+
+
+def _key(heading: object) -> str:
+    """The same for `Published At`, `published_at` and `publishedAt`."""
+    return fold(str(heading)[:200]).replace("_", "").replace(" ", "")

@@ -1,0 +1,16 @@
+"""How much a reader takes in before it refuses. Each limit is far above what real files reach."""
+
+MAX_CHARACTERS = 5_000_000
+"""Of one article."""
+MAX_LINE = 8 * MAX_CHARACTERS  # JSON spends up to six characters on one
+"""The characters of one line, of one row of a table, or of one sentence's lines."""
+MAX_DOCUMENT = 200_000_000
+"""The bytes of a file that has to be held whole."""
+MAX_VALUES = 2_000_000
+"""The cells of one row, or the values of one JSON record: each costs far more than its bytes."""
+MAX_DEPTH = 256  # libxml2 holds XML to the same
+"""Of brackets within brackets."""
+MAX_EXPANSION = 200
+"""How many times its size a compressed file may unpack to. News unpacks to under ten."""
+FREE_EXPANSION = 20_000_000
+"""The bytes that any file may unpack to."""
