@@ -12,7 +12,7 @@ from framekb.kb import articles as stored
 from framekb.kb.decisions import log
 from framekb.kb.decisions.retraction import retracted_by
 from framekb.kb.deriving import derive
-from framekb.kb.rdf.projector import project
+from framekb.kb.rdf.projector import has_doubled, project
 from framekb.kb.search.index import compact
 from framekb.kb.store import Store
 from framekb.ontology.errors import Notice, Report
@@ -60,7 +60,8 @@ class Loader:
             done += len(batch)
             yield done
             is_due = time.monotonic() - projected >= SECONDS_A_SNAPSHOT
-            if done % ARTICLES_A_SNAPSHOT == 0 or (is_due and log.latest(store) > decided):
+            has_grown = done % ARTICLES_A_SNAPSHOT == 0 and has_doubled(store)
+            if has_grown or (is_due and log.latest(store) > decided):
                 decided = log.latest(store)
                 project(store)
                 projected = time.monotonic()

@@ -29,8 +29,8 @@ from framekb.ontology.extraction import Extraction
 
 
 def triples(store: Store, article_id: str) -> Iterator[Quad]:
-    if stored := articles.get(store, article_id):
-        yield from triples_of(store, *stored)
+    stored = articles.get(store, article_id)
+    return triples_of(store, *stored) if stored else iter(())
 
 
 def triples_of(

@@ -7,7 +7,7 @@ from pyoxigraph import Store as Graph
 
 from framekb.kb.facts.listing import added_by
 from framekb.kb.rdf.periods import dated
-from framekb.kb.rdf.terms import about, date_literal, decimal, node, own_quads, term
+from framekb.kb.rdf.terms import about, date_literal, decimal, node, own_quads, quads_with, term
 from framekb.kb.store import Store
 from framekb.ontology.extraction import Modality
 
@@ -44,9 +44,11 @@ def triples(store: Store, assertion: str) -> Iterator[Quad]:
 def written(graph: Graph, assertion: str) -> Iterator[Quad]:
     """What `triples` gave. The links to evidence are passed over without being read."""
     subject = node(assertion)
-    for predicate in _PREDICATES:
-        yield from graph.quads_for_pattern(subject, predicate, None)
-    yield from own_quads(graph, speaker_node(subject))
+    if types := list(graph.quads_for_pattern(subject, term("rdf:type"), None)):
+        yield from types
+        voice = "kb" if types[0].object == term("kb:Fact") else "claimed"
+        yield from quads_with(graph, subject, _PREDICATES[voice])
+        yield from own_quads(graph, speaker_node(subject))
 
 
 def as_claim(subject: NamedNode, negated: bool, modality: Modality | None) -> Iterator[Quad]:
@@ -74,8 +76,7 @@ def speaker_node(subject: NamedNode) -> NamedNode:
 _VOICED = ("subject", "relation", "object", "at", "ended", "start", "end")
 _PLAIN = ("approved", "statedBy", "sources", "confidence", "firstReported", "lastReported")
 _STANCE = ("polarity", "modality", "accordingTo")
-_PREDICATES = [
-    term("rdf:type"),
-    *(term(f"kb:{name}") for name in (*_VOICED, *_PLAIN, *_STANCE)),
-    *(term(f"claimed:{name}") for name in _VOICED),
-]
+_PREDICATES = {
+    "kb": [f"kb:{name}" for name in (*_VOICED, *_PLAIN)],
+    "claimed": [*(f"claimed:{name}" for name in _VOICED), *(f"kb:{n}" for n in _PLAIN + _STANCE)],
+}

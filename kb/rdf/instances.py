@@ -1,6 +1,5 @@
 """The triples of one sentence's frame instances and their elements."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from pyoxigraph import NamedNode, Quad
@@ -36,13 +35,7 @@ class SentenceNodes:
     ) -> None:
         self._sentence, self._kept, self._entities = sentence, kept, entities
         self.node = _sentence_node(article_id, sentence.start, sentence.text)
-        nodes: dict[FrameInstance, NamedNode] = {}
-        repeats: Counter[NamedNode] = Counter()
-        for instance in dict.fromkeys(sentence.frames):
-            first = _instance_node(self.node, instance.frame, instance.target)
-            nodes[instance] = NamedNode(f"{first.value}.{n}") if (n := repeats[first]) else first
-            repeats[first] += 1
-        self.instances = {f.instance: nodes[sentence.frames[f.instance]] for f in kept}
+        self.instances = {f.instance: self._node_of(sentence.frames[f.instance]) for f in kept}
         original = sentence.original
         self._original = (
             _sentence_node(original.article, original.start, original.text)
@@ -69,6 +62,17 @@ class SentenceNodes:
                     labels[nested] = min(labels.get(nested, words), words, key=len)
         for nested, words in labels.items():
             yield from about(nested, ("rdfs:label", words))
+
+    def _node_of(self, instance: FrameInstance) -> NamedNode:
+        """Instances that differ, but not in frame or target, are numbered."""
+        first = _instance_node(self.node, instance.frame, instance.target)
+        alike = [
+            own
+            for own in self._sentence.frames
+            if own.frame == instance.frame and sorted(own.target) == sorted(instance.target)
+        ]
+        number = len(set(alike[: alike.index(instance)]))
+        return NamedNode(f"{first.value}.{number}") if number else first
 
     def _instance(self, filling: Filling) -> Iterator[Quad]:
         sentence, stance, subject = self._sentence, filling.stance, self.instances[filling.instance]

@@ -2,19 +2,29 @@
 
 import shutil
 import uuid
-from collections.abc import Iterator
-from itertools import chain, islice
+from collections.abc import Iterable, Iterator
+from itertools import chain
 
 from pyoxigraph import Quad
 from pyoxigraph import Store as Graph
 
 from framekb.kb import journal
-from framekb.kb.rdf import frames, periods, snapshots
+from framekb.kb.rdf import periods, snapshots
+from framekb.kb.rdf.loading import await_merging, load
 from framekb.kb.rdf.units import UNITS
 from framekb.kb.store import Store
 
-# Bulk loading holds a batch in memory and writes new files, which a few triples are not worth.
-BATCH, SMALL = 250_000, 20_000
+_WORTH_REWRITING = 0.1
+"""From this share of new changes on, writing all the files once costs less than merging them."""
+
+
+def has_doubled(store: Store) -> bool:
+    """Whether half of all changes are new.
+
+    Taking in a large share rewrites the whole view. A long build that waits for this rewrites each
+    triple about twice, however long it runs.
+    """
+    return journal.latest(store) >= 2 * snapshots.taken_in(store)
 
 
 def project(store: Store, *, anew: bool = False) -> None:
@@ -30,47 +40,55 @@ def project(store: Store, *, anew: bool = False) -> None:
     # The previous snapshot stays until next time, for readers who have just been given its name.
     for stale in set(folder.iterdir()) - {previous}:
         shutil.rmtree(stale, ignore_errors=True)
-    previous = None if anew else previous
     path = folder / f"{snapshots.FORMAT}-{uuid.uuid4().hex[:12]}"
-    if previous:
-        Graph.read_only(str(previous)).backup(path)
+    if (old := Graph.read_only(str(previous)) if previous and not anew else None) is not None:
+        old.backup(path)
     graph = Graph(path)
     with store.reading():
-        since, latest = snapshots.taken_in(store), journal.latest(store)
-        if previous:
-            _remove_changed(store, graph, since)
-        _load(graph, _changed_triples(store, since) if previous else _all_triples(store))
+        latest = journal.latest(store)
+        if old is None:
+            since, is_bulky = 0, load(graph, _all_triples(store))
+        else:
+            since = snapshots.taken_in(store)
+            is_bulky = _follow(store, since, old, graph)
     graph.flush()
+    if is_bulky and latest - since >= _WORTH_REWRITING * latest:
+        graph.optimize()
+    elif is_bulky:
+        await_merging(path)
     del graph  # the only way to close it
     with store.transaction():
         store.set("snapshot", path.name)
         store.set("snapshot serial", str(latest))
 
 
-def _remove_changed(store: Store, graph: Graph, since: int) -> None:
+def _follow(store: Store, since: int, old: Graph, graph: Graph) -> bool:
+    """Give `graph`, a copy of `old`, what differs in each changed unit. It answers as `load`."""
     dates = set()
-    for unit in UNITS:
-        for changed in journal.changed(store, unit.kind, since):
-            for quad in list(unit.written(graph, changed)):
-                graph.remove(quad)
-                if periods.is_period(quad.object):
-                    dates.add(quad.object)
+
+    def added(had: set[Quad], triples: Iterable[Quad]) -> Iterable[Quad]:
+        if not had:
+            return triples
+        has = set(triples)
+        for quad in had - has:
+            graph.remove(quad)
+            if periods.is_period(quad.object):
+                dates.add(quad.object)
+        return has - had
+
+    changes = (
+        added(set(unit.written(old, own)), unit.triples(store, own))
+        for unit in UNITS
+        for own in journal.changed(store, unit.kind, since)
+    )
+    is_bulky = load(graph, chain.from_iterable(changes))
     for quad in list(periods.unused(graph, dates)):
         graph.remove(quad)
-
-
-def _changed_triples(store: Store, since: int) -> Iterator[Quad]:
-    for unit in UNITS:
-        for changed in journal.changed(store, unit.kind, since):
-            yield from unit.triples(store, changed)
+    return is_bulky
 
 
 def _all_triples(store: Store) -> Iterator[Quad]:
-    yield from frames.triples()
-    for unit in UNITS:
-        yield from chain.from_iterable(unit.triples(store, own) for own in unit.all_ids(store))
+    from framekb.kb.rdf import frames  # slow to import
 
-
-def _load(graph: Graph, triples: Iterator[Quad]) -> None:
-    while batch := list(islice(triples, BATCH)):
-        (graph.extend if len(batch) < SMALL else graph.bulk_extend)(batch)
+    units = (unit.triples(store, own) for unit in UNITS for own in unit.all_ids(store))
+    return chain(frames.triples(), chain.from_iterable(units))

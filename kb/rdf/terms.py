@@ -1,6 +1,6 @@
 """RDF terms, and triples grouped by subject."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from functools import cache
 
@@ -51,3 +51,9 @@ def _decimal(digits: str) -> Literal:
 def own_quads(graph: Graph, subject: object) -> Iterator[Quad]:
     assert isinstance(subject, NamedNode)
     return graph.quads_for_pattern(subject, None, None)
+
+
+def quads_with(graph: Graph, subject: NamedNode, predicates: Iterable[str]) -> Iterator[Quad]:
+    """For a subject whose other triples may be too many to read."""
+    for predicate in predicates:
+        yield from graph.quads_for_pattern(subject, term(predicate), None)

@@ -1,6 +1,6 @@
 """The kinds of thing whose triples are replaced together, in the RDF view and in its copies."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 
 from msgspec import Struct
 from pyoxigraph import Quad
@@ -8,7 +8,6 @@ from pyoxigraph import Store as Graph
 
 from framekb.kb.facts.relations import relations_of
 from framekb.kb.rdf import articles, assertions, entities, relations
-from framekb.kb.rdf.terms import node, own_quads
 from framekb.kb.store import Kind, Store
 
 
@@ -26,16 +25,11 @@ def _selected(query: str) -> Callable[[Store], Iterable[str]]:
     return lambda store: (own for (own,) in store.db.execute(query))
 
 
-def _of_entity(graph: Graph, entity: str) -> Iterator[Quad]:
-    return (q for q in own_quads(graph, node(entity)) if not relations.is_shortcut(graph, q))
-
-
 _PAIRS = "SELECT DISTINCT min(subject, object) || ' ' || max(subject, object) FROM assertions"
 
-# Relations come last, since their old description tells which triples are shortcuts.
 UNITS = (
     Unit("article", _selected("SELECT id FROM articles"), articles.triples, articles.written),
-    Unit("entity", _selected("SELECT id FROM entities"), entities.triples, _of_entity),
+    Unit("entity", _selected("SELECT id FROM entities"), entities.triples, entities.written),
     Unit(
         "assertion", _selected("SELECT id FROM assertions"), assertions.triples, assertions.written
     ),

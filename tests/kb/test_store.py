@@ -65,6 +65,6 @@ def test_a_view_that_was_interrupted_is_finished_by_the_next_reader(kb, rows, mo
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(projector, "_load", interrupt)
+        patch.setattr(projector, "load", interrupt)
         kb.add([{"id": "1", "text": "Oto won."}, {"id": "2", "text": "Eva won."}])
     assert rows(kb, "SELECT ?t { ?s kb:text ?t }") == [("Eva won.",), ("Oto won.",)]
