@@ -4,6 +4,8 @@ from collections.abc import Container, Sequence
 
 from msgspec.structs import replace
 
+from framekb.api.models import remembered_parser
+from framekb.kb.store import Store
 from framekb.ontology.annotation import Article, FrameInstance, Sentence
 from framekb.pipeline.parser import Parser
 
@@ -11,11 +13,18 @@ Wanted = Container[str] | None
 """The frames that must have their roles. None is all of them."""
 
 
-def is_complete(article: Article, wanted: Wanted = None) -> bool:
-    return not any(_lacks(sentence, wanted) for sentence in article.sentences)
+def is_complete(article: Article) -> bool:
+    return not any(_lacks(sentence, None) for sentence in article.sentences)
 
 
-def completed(parser: Parser, articles: Sequence[Article], wanted: Wanted = None) -> list[Article]:
+def whole(store: Store, article: Article) -> Article:
+    """A stored article with all its roles. The model is loaded only if some are missing."""
+    if is_complete(article):
+        return article
+    return completed(remembered_parser(store, None), [article], None)[0]
+
+
+def completed(parser: Parser, articles: Sequence[Article], wanted: Wanted) -> list[Article]:
     """The articles with the roles that are wanted. Only sentences that lack some are parsed."""
     lacking = (
         replace(article, sentences=sentences)

@@ -4,8 +4,7 @@ from difflib import get_close_matches
 
 from msgspec.structs import replace
 
-from framekb.api.completing import completed, is_complete
-from framekb.api.models import remembered_parser
+from framekb.api.completing import is_complete, whole
 from framekb.api.pointing import Place, Words, point
 from framekb.api.rules import remembered_extractor
 from framekb.kb import articles
@@ -84,7 +83,7 @@ def extract_again(store: Store, article_id: str) -> None:
     """Store an article with the fixes that are now in force. Call it inside a transaction."""
     parsed, version = fixes.as_parsed(store, article_id), articles.version_of(store, article_id)
     if parsed and version:
-        extractor, fixed = remembered_extractor(store), fixes.correct(store, _whole(store, parsed))
+        extractor, fixed = remembered_extractor(store), fixes.correct(store, whole(store, parsed))
         extraction = extractor(fixed.article, fixed.corrections)
         articles.put(store, fixed.article, extraction, replace(version, extractor=extractor.name))
         derive(store)
@@ -97,16 +96,12 @@ def make_fixable(store: Store, article_id: str) -> None:
 
 
 def corrected(store: Store, parsed: Article) -> fixes.Corrected:
-    """Apply the fixes in force, inside the transaction that stores the result."""
+    """Apply the fixes in force, inside the transaction that stores the result.
+
+    A fix can move any instance's roles into a frame that counts, so all must have theirs.
+    """
     has_fixes = store.row("SELECT 1 FROM fixes WHERE article = ?", parsed.id)
-    return fixes.correct(store, _whole(store, parsed) if has_fixes else parsed)
-
-
-def _whole(store: Store, parsed: Article) -> Article:
-    """A fix can move any instance's roles into a frame that counts, so all must have theirs."""
-    if is_complete(parsed):
-        return parsed
-    return completed(remembered_parser(store, None), [parsed])[0]
+    return fixes.correct(store, whole(store, parsed) if has_fixes else parsed)
 
 
 def _target(

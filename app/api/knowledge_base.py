@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, TypedDict, Unpack
 
+from msgspec.structs import replace
+
 from framekb.api.base.annotating import Annotating
 from framekb.api.base.asking import Asking
 from framekb.api.base.browsing import Browsing
@@ -18,7 +20,7 @@ from framekb.api.base.querying import Querying
 from framekb.api.base.reviewing import Reviewing
 from framekb.api.base.safekeeping import Safekeeping
 from framekb.api.base.surveying import Surveying
-from framekb.api.inputs import PathLike, Paths, Texts, as_articles, as_paths, in_language
+from framekb.api.inputs import PathLike, Paths, Texts, as_paths
 from framekb.kb import articles, listings
 from framekb.kb.facts import listing
 from framekb.kb.store import DATABASE, open_store
@@ -30,6 +32,7 @@ from framekb.pipeline.formats.records import language_code
 # Methods import the parser and rdflib themselves: no command should wait for what it does not use.
 if TYPE_CHECKING:
     from framekb.api.building import Builder, Progress
+    from framekb.api.gathering import Input
     from framekb.api.linking import Linked
     from framekb.api.loading import Summary
 
@@ -76,12 +79,15 @@ class KnowledgeBase(
 
     def add(self, texts: Texts, **options: Unpack[BuildOptions]) -> "Summary":
         """Add strings, dicts or articles. One with a known id replaces the old one."""
-        builder = self._builder(options)
-        return self._build(builder, [filter(None, as_articles(texts, builder.report))], options)
+        from framekb.api.gathering import texts_input
+
+        own = texts_input(texts, language_code(options.get("lang", "")))
+        return self._build(self._builder(options), [own], options)
 
     def build(self, paths: Paths, **options: Unpack[BuildOptions]) -> "Summary":
         """Add the articles and annotated corpora in files and folders, if any are given."""
-        from framekb.pipeline.formats.files import STANDARD_INPUT, find_files, read_file
+        from framekb.api.gathering import file_input
+        from framekb.pipeline.formats.files import STANDARD_INPUT, find_files
 
         given, builder = as_paths(paths), self._builder(options)
         if not given and not (self.folder / DATABASE).is_file():
@@ -89,7 +95,8 @@ class KnowledgeBase(
         if given and not any(path == STANDARD_INPUT or path.exists() for path in given):
             raise FramekbError(f"no such file or folder: {', '.join(map(str, given))}")
         files = find_files(given, builder.report, ignore=self.folder)
-        return self._build(builder, (read_file(path, builder.report) for path in files), options)
+        lang = language_code(options.get("lang", ""))
+        return self._build(builder, (file_input(path, lang) for path in files), options)
 
     def link(
         self,
@@ -110,11 +117,13 @@ class KnowledgeBase(
                 linking.ask_wikidata(store, endpoint, contact, progress)
             return linking.relink(store, progress)
 
-    def article(self, article_id: str) -> Article:
-        """A stored article, with its sentences."""
+    def article(self, article_id: str, *, sentences: bool = True) -> Article:
+        """A stored article. Its `sentences` are parsed for any roles that the build skipped."""
+        from framekb.api.completing import whole
+
         with open_store(self.folder) as store:
             if found := articles.get(store, article_id):
-                return found[0]
+                return whole(store, found[0]) if sentences else replace(found[0], sentences=())
         raise NotFoundError(f"{self.folder} has no article with the id {article_id!r}")
 
     def mentions(
@@ -151,7 +160,6 @@ class KnowledgeBase(
             return listings.status(store)
 
     def _builder(self, options: BuildOptions) -> "Builder":
-        from framekb.api.analysis import Analyst
         from framekb.api.building import Builder
         from framekb.api.cluster import Cluster
         from framekb.api.models import ModelChoice
@@ -162,15 +170,13 @@ class KnowledgeBase(
         model = ModelChoice(options.get("model"), options.get("workers"))
         rules = Rules(options.get("frames"), options.get("relations"))
         reparse = options.get("reparse", False)
-        run = Cluster(address).analyse if (address := options.get("ray")) else Analyst.analyse
+        run = Cluster(address).analyse if (address := options.get("ray")) else None
         progress = options.get("progress")
         return Builder(model, rules, self._report, progress, reparse=reparse, run=run)
 
     def _build(
-        self, builder: "Builder", files: Iterable[Iterable[Article]], options: BuildOptions
+        self, builder: "Builder", inputs: Iterable["Input"], options: BuildOptions
     ) -> "Summary":
-        lang = language_code(options.get("lang", ""))
         with open_store(self.folder, create=True) as store:
-            files = ((in_language(a, lang) for a in file) for file in files)
             authority = options.get("authority")
-            return builder.build(store, files, Path(authority) if authority else None)
+            return builder.build(store, inputs, Path(authority) if authority else None)

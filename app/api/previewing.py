@@ -70,5 +70,6 @@ def _read(
 ) -> Iterator[tuple[Article, Extraction]]:
     lang = language_code(lang)
     parser, extractor = remembered_parser(store, None), Extractor(frames, relations_of(store))
-    for parsed in parser.pipe((in_language(article, lang) for article in articles), report):
+    articles = (in_language(article, lang) for article in articles)
+    for parsed in parser.pipe(articles, report, roles_of=extractor.needs):
         yield parsed, extractor(parsed)

@@ -6,7 +6,7 @@ from typer import Option
 
 from framekb.cli.file_options import reads_articles
 from framekb.cli.options import Authority, Inputs, Kb, Lang, Workers
-from framekb.cli.terminal import Notices, count, progress_bar, say
+from framekb.cli.terminal import Notices, count, if_stopped, progress_bar, say
 from framekb.ontology.extraction import FrameSet
 
 
@@ -48,10 +48,11 @@ def build(
 
     Example: framekb build examples/ --kb news-kb
     """
-    from framekb.api import KnowledgeBase
-
     started, notices = time.perf_counter(), Notices()
-    with progress_bar("articles") as progress:
+    stopped = if_stopped("stopped. What was stored is safe, and the same command finishes the job")
+    with stopped, progress_bar("articles") as progress:
+        from framekb.api import KnowledgeBase
+
         done = KnowledgeBase(kb, notices).build(
             inputs,
             lang=lang,

@@ -1,6 +1,6 @@
 """A classical model's folder as a parser."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -29,8 +29,15 @@ class ClassicalParser(Parser):
         network = super().name
         return digest(network, self.card.name)[: len(network)]
 
-    def pipe(self, articles: Iterable[Article], report: Report = warn) -> Iterator[Article]:
-        parsed = self.system.parser.pipe(articles, report)
+    def pipe(
+        self,
+        articles: Iterable[Article],
+        report: Report = warn,
+        *,
+        roles_of: Container[str] | None = None,
+    ) -> Iterator[Article]:
+        """The method finds every role, whatever `roles_of` names, and so leaves no sketch."""
+        parsed = self.system.parser.pipe(articles, report, roles_of=())
         known = self.card.data.languages
         unknown: set[str] = set()
         while batch := list(islice(parsed, ARTICLES_A_BATCH)):

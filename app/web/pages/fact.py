@@ -19,14 +19,14 @@ def fact(request: Request, desk: AtDesk, fact_id: str, offset: int = Query(0, ge
         gone = "It may have been rejected or edited, or its entities merged."
         raise NotFoundError(f"No fact or claim has the id “{fact_id}”. {gone}") from error
     shown = sorted(found.evidence, key=lambda piece: piece.source)[offset : offset + PIECES]
-    ids = {piece.article for piece in shown}
+    ids = filter(desk.kb.has_article, {piece.article for piece in shown})
     return render(
         request,
         "fact.html",
         fact=found,
         said=desk.kb.say(found),
         shown=shown,
-        articles={own: desk.kb.article(own) for own in ids if desk.kb.has_article(own)},
+        articles={own: desk.kb.article(own, sentences=False) for own in ids},
         offset=offset,
         limit=PIECES,
     )
