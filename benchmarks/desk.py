@@ -1,39 +1,34 @@
-"""The desk under load during a build: `python benchmarks/desk.py KB ARTICLES`.
+"""The desk under load during a build.
 
-A copy of KB is served on loopback while `framekb build` adds ARTICLES to it, under new ids. Each
-client searches for the start of a name, opens a hit's profile, and every fifth time approves or
-rejects one of its facts. It asks for the most mentioned entities, whose profiles are the slowest.
+Each client searches for the start of a name, opens a hit's profile, and every fifth time approves
+or rejects one of its facts. It asks for the most mentioned entities, whose profiles are slowest.
 """
 
-import argparse
 import asyncio
 import json
 import random
 import re
 import shutil
 import subprocess
-import sys
-import tempfile
 import time
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from statistics import quantiles
 from typing import Any
 
 import httpx
+from measuring import FRAMEKB, heading, row, served
 
-from framekb import KnowledgeBase
-from framekb.ontology.errors import warn
-from framekb.pipeline.formats.files import read_file
+from framekb import KnowledgeBase, read_corpus
 
-FRAMEKB = (sys.executable, "-P", "-m", "framekb")
 NAMES = 300
 
 
 class Load:
-    def __init__(self, url: str, names: list[str], pause: float, pages: bool) -> None:
-        self.url, self.names, self.pause, self.pages = url, names, pause, pages
+    def __init__(self, url: str, names: list[str], pages: bool) -> None:
+        self.url, self.names, self.pages = url, names, pages
         self.seconds: dict[str, list[float]] = defaultdict(list)
         self.errors: list[str] = []
         self.decided: dict[int, tuple[str, str]] = {}
@@ -45,11 +40,7 @@ class Load:
     async def _client(self, number: int, goes_on: Callable[[], bool]) -> None:
         chance = random.Random(number)
         async with httpx.AsyncClient(base_url=self.url, timeout=120, verify=False) as http:
-
-            async def ask(what: str, path: str, **given: Any) -> httpx.Response | None:  # noqa: ANN401
-                await asyncio.sleep(chance.uniform(0, 2 * self.pause))
-                return await self._timed(http, what, path, given)
-
+            ask = partial(self._timed, http)
             while goes_on():
                 name = chance.choice(self.names)
                 text = name[: chance.randint(min(3, len(name)), len(name))]
@@ -70,7 +61,11 @@ class Load:
                         self.decided[made.json()["id"]] = verdict, fact
 
     async def _timed(
-        self, http: httpx.AsyncClient, what: str, path: str, given: dict[str, Any]
+        self,
+        http: httpx.AsyncClient,
+        what: str,
+        path: str,
+        **given: Any,  # noqa: ANN401
     ) -> httpx.Response | None:
         start = time.perf_counter()
         try:
@@ -98,51 +93,32 @@ def lost(kb: KnowledgeBase, decided: dict[int, tuple[str, str]]) -> int:
     )
 
 
-def measure(given: argparse.Namespace, scratch: Path) -> None:
-    kb = KnowledgeBase(shutil.copytree(given.kb, scratch / "kb"))
+def measure(
+    folder: Path, articles: Path, scratch: Path, *, clients: int, seconds: float, pages: bool
+) -> None:
+    kb = KnowledgeBase(shutil.copytree(folder, scratch / "kb"))
     names = [name for name, _ in Counter(own.name for own in kb.mentions()).most_common(NAMES)]
     with (scratch / "new.jsonl").open("w") as new:
-        for own in read_file(given.articles, warn):
+        for own in read_corpus(articles):
             record = {"id": f"new-{own.id}", "text": own.text, "date": own.date, "lang": own.lang}
             print(json.dumps(record), file=new)
-    serve = [*FRAMEKB, "serve", "--kb", kb.folder, "--port", "0"]
-    with subprocess.Popen(serve, stderr=subprocess.PIPE, text=True) as server:
-        assert server.stderr
-        if not (url := re.search(r"http://[\d.:]+", line := server.stderr.readline())):
-            sys.exit(line + server.stderr.read())
-        load, start = Load(url[0], names, given.pause, given.pages), time.monotonic()
-        before = kb.status().articles
-        command = ["nice", "-n", str(given.nice), *FRAMEKB, "build", new.name, "--kb", kb.folder]
-        with subprocess.Popen(command) as build:
-            try:
-                end = start + given.seconds
-                asyncio.run(
-                    load.run(given.clients, lambda: build.poll() is None and time.monotonic() < end)
-                )
-            finally:
-                failed = build.poll() not in (None, 0)
-                build.terminate()
-                server.terminate()
-        print(server.stderr.read(), end="")
+    before, line = kb.status().articles, [*FRAMEKB, "build", new.name, "--kb", kb.folder]
+    with served(kb.folder) as (url, _), subprocess.Popen(line) as build:
+        load, start = Load(url, names, pages), time.monotonic()
+
+        def goes_on() -> bool:
+            return build.poll() is None and time.monotonic() < start + seconds
+
+        try:
+            asyncio.run(load.run(clients, goes_on))
+        finally:
+            failed = build.poll() not in (None, 0)
+            build.terminate()
     print(f"{time.monotonic() - start:.0f} s, {kb.status().articles - before:,} articles built")
-    for what, seconds in load.seconds.items():
-        cuts = quantiles(seconds * 2, n=100, method="inclusive")
-        print(
-            f"{what}: {len(seconds):,} requests, p50 {cuts[49] * 1000:.0f} ms,"
-            f" p95 {cuts[94] * 1000:.0f} ms, slowest {max(seconds) * 1000:.0f} ms"
-        )
-    print(f"errors: {len(load.errors) + failed}", *load.errors[:5], sep="\n  ")
-    print(f"lost decisions: {lost(kb, load.decided)} of {len(load.decided)}")
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("kb", type=Path)
-    parser.add_argument("articles", type=Path)
-    parser.add_argument("--clients", type=int, default=20)
-    parser.add_argument("--seconds", type=float, default=120, help="when to stop the build")
-    parser.add_argument("--pause", type=float, default=0, help="mean seconds before a request")
-    parser.add_argument("--nice", type=int, default=0, help="how far the build gives way")
-    parser.add_argument("--pages", action="store_true", help="open profiles as pages, not JSON")
-    with tempfile.TemporaryDirectory() as folder:
-        measure(parser.parse_args(), Path(folder))
+    heading("Request", "Count", "Median ms", "95th percentile", "Slowest")
+    for what, times in load.seconds.items():
+        cuts = quantiles(times * 2, n=100, method="inclusive")
+        milliseconds = (1000 * own for own in (cuts[49], cuts[94], max(times)))
+        row([what, *(f"{own:,.0f}" for own in (len(times), *milliseconds))])
+    print(f"\nErrors: {len(load.errors) + failed}", *load.errors[:5], sep="\n  ")
+    print(f"Lost decisions: {lost(kb, load.decided)} of {len(load.decided)}")

@@ -1,62 +1,98 @@
-"""Time parsing and building beside the nearest peer's method, all in one run.
+"""Time framekb, beside its peers in the same run, and print Markdown tables.
 
-Usage: python benchmarks/speed.py ARTICLES.jsonl [--peer ../shared/bin/t5-baseline]
+Example: python benchmarks/speed.py features wikinews.jsonl.xz --only 'export|check'
 """
 
-import argparse
-import os
-import subprocess
-import sys
 import tempfile
-import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated
+
+import builds
+import desk
+import typer
+from catalogue import catalogue
+from comparison import compare
+from typer import Option
+from workloads import prepare
+
+app = typer.Typer(help=__doc__, add_completion=False, pretty_exceptions_enable=False)
 
 
-class Run(NamedTuple):
-    seconds: float
-    megabytes: float
-    output: Path
+@app.command()
+def headline(
+    articles: Path,
+    peer: Annotated[
+        Path | None, Option(help="A script that prints its sentences a second.")
+    ] = None,
+) -> None:
+    """`parse`, `build` and `build --frames news` of ARTICLES, as whole processes."""
+    with _scratch() as scratch:
+        builds.headline(articles, peer, scratch)
 
 
-def run(name: str, scratch: Path, *arguments: object) -> Run:
-    """Time one whole framekb process."""
-    output = scratch / "output"
-    with output.open("wb") as stream:
-        started = time.perf_counter()
-        command = [sys.executable, "-P", "-m", "framekb", *map(str, arguments)]
-        _, status, usage = os.wait4(subprocess.Popen(command, stdout=stream).pid, 0)
-    if status:
-        sys.exit(f"{name} failed")
-    done = Run(time.perf_counter() - started, usage.ru_maxrss / 1024, output)
-    print(f"{name:16}{done.seconds:8.2f} s{done.megabytes:7.0f} MB", flush=True)
-    return done
+@app.command()
+def archive(
+    inputs: list[Path],
+    frames: str = "all",
+    encoding: str = "",
+    lang: str = "",
+    keep: Annotated[Path | None, Option(help="A new folder to leave the result in.")] = None,
+) -> None:
+    """One long build: its peak memory, and the rate of each tenth."""
+    options = {"frames": frames, "encoding": encoding, "lang": lang}
+    with _scratch() as scratch:
+        builds.archive(inputs, keep or scratch / "kb", {k: v for k, v in options.items() if v})
 
 
-def main() -> None:
-    options = argparse.ArgumentParser(description=__doc__)
-    options.add_argument("articles", type=Path)
-    options.add_argument("--peer", type=Path, help="a script that prints its sentences a second")
-    given = options.parse_args()
+@app.command()
+def features(
+    articles: Path,
+    size: Annotated[
+        list[int], Option(help="Articles. The first size is parsed, and the others replay it.")
+    ] = [66, 6590],  # noqa: B006
+    only: Annotated[str, Option(help="A pattern that a feature's name must hold.")] = "",
+    full: Annotated[
+        bool, Option(help="Run the long features and the peers at every size.")
+    ] = False,
+    cap: Annotated[float, Option(help="The seconds after which a peer is stopped.")] = 10,
+    bitext: Annotated[
+        Path | None, Option(help="English TAB Czech, to align and to project.")
+    ] = None,
+    read: Annotated[list[Path], Option(help="Further files or folders to read.")] = [],  # noqa: B006
+    publish: Annotated[
+        list[str], Option(help="A scratch database or SPARQL server. Its copy is replaced.")
+    ] = [],  # noqa: B006
+    keep: Annotated[
+        Path | None, Option(help="A folder that keeps the knowledge bases for the next run.")
+    ] = None,
+) -> None:
+    """Each feature through the command line, Python and HTTP, at each size."""
+    with _scratch() as scratch:
+        loads = prepare(articles, size, bitext, keep or scratch, scratch)
+        catalogues = {load: list(catalogue(load, read, publish)) for load in loads}
+        raise typer.Exit(compare(catalogues, only, cap, full=full))
+
+
+@app.command("desk")
+def desk_under_load(
+    kb: Path,
+    articles: Path,
+    clients: int = 20,
+    seconds: Annotated[float, Option(help="When to stop the build.")] = 120,
+    pages: Annotated[bool, Option(help="Open profiles as pages, not as JSON.")] = False,
+) -> None:
+    """Clients search, open profiles and decide in a copy of KB, while ARTICLES are added."""
+    with _scratch() as scratch:
+        desk.measure(kb, articles, scratch, clients=clients, seconds=seconds, pages=pages)
+
+
+@contextmanager
+def _scratch() -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
-        scratch = Path(folder)
-        sentence, kb = scratch / "one.txt", scratch / "kb"
-        sentence.write_text("Acme hired Ada Moreno in 2021.")
-        run("--help", scratch, "--help")
-        run("one sentence", scratch, "parse", sentence)
-        parse = run("parse", scratch, "parse", given.articles, "--format", "jsonl")
-        with parse.output.open("rb") as lines:
-            rate = sum(1 for _ in lines) / parse.seconds
-        build = run("build", scratch, "build", given.articles, "--kb", kb)
-        run("build again", scratch, "build", given.articles, "--kb", kb)
-        run("add one", scratch, "build", sentence, "--kb", kb)
-        run("query", scratch, "query", "--kb", kb, "SELECT * { ?i a frame:Killing } LIMIT 30")
-        run("export", scratch, "export", "--kb", kb)
-    print(f"parse: {rate:.0f} sentences/s; build: {build.seconds / parse.seconds:.2f} x parse")
-    if given.peer:
-        peer = float(subprocess.check_output([sys.executable, given.peer]))
-        print(f"peer: {peer:.3f} sentences/s; parse: {rate / peer:.0f} x peer")
+        yield Path(folder)
 
 
 if __name__ == "__main__":
-    main()
+    app()
