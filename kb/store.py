@@ -1,8 +1,10 @@
 """A knowledge base's folder and its SQLite database, which is the truth."""
 
+import os
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from errno import EDQUOT, EFBIG, ENOSPC
 from importlib.resources import files
 from pathlib import Path
 from typing import Literal
@@ -14,6 +16,8 @@ from framekb.ontology.errors import FramekbError
 DATABASE = "framekb.sqlite"
 LOCK, TURN = "writer.lock", "turn.lock"
 LONGEST_WAIT = 60
+SECONDS_TO_CREATE = 5
+LOG_BYTES_KEPT = 64 << 20
 APPLICATION_ID = int.from_bytes(b"FrKB")
 VERSION = 1
 ERASING = "erasing"
@@ -107,11 +111,18 @@ def open_store(folder: Path, *, create: bool = False) -> Iterator[Store]:
             store = Store(folder, db)
             _check_format(store, create)
             db.execute("PRAGMA foreign_keys = ON")
-            db.execute("PRAGMA synchronous = NORMAL")
+            # With NORMAL, a power cut could take back a decision that its editor saw made.
+            db.execute("PRAGMA synchronous = FULL")
+            db.execute(f"PRAGMA journal_size_limit = {LOG_BYTES_KEPT}")
             yield store
     except (sqlite3.OperationalError, OSError) as error:
         if isinstance(error, BrokenPipeError):
             raise
+        if _is_out_of_room(error):
+            raise FramekbError(
+                f"cannot write to {folder}, or to a temporary file: {error}. What was stored "
+                "before is safe; make room on the disk, and run the same command to finish"
+            ) from error
         raise FramekbError(f"cannot use the knowledge base in {folder}: {error}") from error
     except sqlite3.DatabaseError as error:
         if error.sqlite_errorcode not in (sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CORRUPT):
@@ -119,8 +130,19 @@ def open_store(folder: Path, *, create: bool = False) -> Iterator[Store]:
         raise FramekbError(f"{folder / DATABASE} is damaged ({error}); restore a copy") from error
 
 
+def _is_out_of_room(error: sqlite3.OperationalError | OSError) -> bool:
+    if isinstance(error, sqlite3.OperationalError):
+        # A quota or a limit on a file's size is a failed write to SQLite.
+        failures = ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE")
+        return error.sqlite_errorname in failures
+    # Oxigraph gives the words, and no number.
+    return any(os.strerror(code) in str(error) for code in (ENOSPC, EDQUOT, EFBIG))
+
+
 def _make_room(folder: Path, create: bool) -> None:
     if folder.is_file() or (folder.is_dir() and any(folder.iterdir())):
+        if (folder / DATABASE).is_file():  # Another build has just begun it.
+            return
         raise FramekbError(
             f"{folder} is not a knowledge base, and is left as it is; name a new or empty folder"
         )
@@ -145,7 +167,9 @@ def _check_format(store: Store, create: bool) -> None:
         if not create:
             raise _missing(store.folder)
         schema = files(__package__).joinpath("schema.sql").read_text("utf-8")
-        with store.locked():
+        with store.locked(SECONDS_TO_CREATE):
+            if store.row("SELECT 1 FROM sqlite_schema"):  # Another build came first.
+                return
             db.execute("PRAGMA journal_mode = WAL")
             db.executescript(
                 f"BEGIN; {schema} PRAGMA application_id = {APPLICATION_ID};"

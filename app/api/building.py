@@ -1,23 +1,22 @@
 """Taking articles into a knowledge base, and doing no more work than has changed."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import closing
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from framekb.api.analysis import Analysed, Analyst
+from framekb.api.faults import analyse_all_that_can_be
+from framekb.api.gathering import Gatherer, Input
 from framekb.api.linking import adopt_authority, finish_relinking
 from framekb.api.loading import Loader, Summary
 from framekb.api.models import ModelChoice
 from framekb.api.rules import Rules
 from framekb.kb import articles as stored
 from framekb.kb.decisions import fixes
-from framekb.kb.erasure.screening import stored_id
-from framekb.kb.inbox import Inbox, Work, open_inbox
+from framekb.kb.inbox import Inbox, open_inbox
 from framekb.kb.store import Store
 from framekb.ontology.annotation import Article
-from framekb.ontology.digest import digest
-from framekb.ontology.errors import FramekbError, Notice, Report
+from framekb.ontology.errors import Notice, Report
 from framekb.pipeline.extraction import Extractor
 from framekb.pipeline.parser import Parser
 
@@ -25,7 +24,10 @@ SECONDS_FOR_A_READER = 2
 """A query that finds the view behind is the writer for a moment."""
 
 Progress = Callable[[int, int], None]
-"""Called with the number of articles done, and the number to do."""
+"""Called with the number of articles done, and the number to do.
+
+While the input is still being read, it gets the number read so far, and 0.
+"""
 Run = Callable[[Analyst, Iterable[Article], Report], Iterator[Analysed]]
 """Has an analyst work on articles, here or elsewhere."""
 
@@ -43,9 +45,10 @@ class Builder:
         progress: Progress | None,
         *,
         reparse: bool = False,
-        run: Run = Analyst.analyse,
+        run: Run | None = None,
     ) -> None:
-        self._model, self._rules, self._reparse, self._run = model, rules, reparse, run
+        self._model, self._rules, self._reparse = model, rules, reparse
+        self._run = run or analyse_all_that_can_be
         self._report, self._progress = report, progress or (lambda done, total: None)
         self._summary = Summary()
 
@@ -54,9 +57,9 @@ class Builder:
         self._report(notice)
 
     def build(
-        self, store: Store, files: Iterable[Iterable[Article]], authority: Path | None = None
+        self, store: Store, inputs: Iterable[Input], authority: Path | None = None
     ) -> Summary:
-        """Add the articles of each file. One that fails part of the way adds nothing."""
+        """Add the articles of each input. One that fails part of the way adds nothing."""
         with store.writing(SECONDS_FOR_A_READER), open_inbox(store) as inbox:
             self._parser = self._model.adopt(store)
             if authority:
@@ -64,39 +67,33 @@ class Builder:
             self._extractor = self._rules.adopt(store)
             self._loader = Loader(store, self._extractor, self._summary, self.report)
             finish_relinking(store, self._progress)
-            inbox.add(self._outdated(store))
-            if self._reparse:
-                inbox.add(self._parsed_by_others(store))
-            for articles in files:
-                try:
-                    inbox.add(self._triage(store, article) for article in articles)
-                except FramekbError as error:
-                    self.report(Notice("", f"{error}; nothing is taken from it", skipped=True))
-            self._summary.unchanged = inbox.count("none")
+            self._gather(store, inbox, inputs)
             total = inbox.count("parse") + inbox.count("extract")
             self._progress(0, total)
-            work = ((own, inbox.digest(own.article.id)) for own in self._analysed(store, inbox))
-            for done in self._loader.load(work):
-                self._progress(done, total)
-            if not any(self._outdated(store)):
-                store.set("extractor", self._extractor.name)
+            with closing(self._analysed(store, inbox)) as analysed:
+                work = ((own, inbox.digest(own.article.id)) for own in analysed)
+                for done in self._loader.load(work):
+                    self._progress(done, total)
+            self._vouch_for_extractor(store)
             if self._model.named:
                 self._mention_other_models(store)
         return self._summary
 
-    def _outdated(self, store: Store) -> Iterator[tuple[Article, str, Work]]:
-        """The stored articles that other rules extracted, unless there are known to be none."""
-        if store.setting("extractor") != self._extractor.name:
-            query = "SELECT id, digest FROM articles WHERE extractor != ?"
-            for article_id, content in store.db.execute(query, [self._extractor.name]):
-                yield Article(article_id, ""), content, "extract"
+    def _gather(self, store: Store, inbox: Inbox, inputs: Iterable[Input]) -> None:
+        def progress(read: int) -> None:
+            self._progress(read, 0)
 
-    def _parsed_by_others(self, store: Store) -> Iterator[tuple[Article, str, Work]]:
-        query = "SELECT id, digest FROM articles WHERE model != ?"
-        for article_id, content in store.db.execute(query, [self._parser.name]):
-            found = fixes.as_parsed(store, article_id)
-            assert found
-            yield _as_given(found, content), content, "parse"
+        model = self._parser.name if self._reparse else None
+        Gatherer(store, inbox, self._extractor.name, model, self.report, progress).gather(inputs)
+        self._summary.unchanged = inbox.count("none") + sum(
+            self._loader.is_retracted(own, inbox.digest(own)) for own in inbox.ids("retracted")
+        )
+
+    def _vouch_for_extractor(self, store: Store) -> None:
+        """Spare later builds the search for articles of other rules, if none is left."""
+        name, query = self._extractor.name, "SELECT 1 FROM articles WHERE extractor != ?"
+        if store.setting("extractor") != name and not store.row(query, name):
+            store.set("extractor", name)
 
     def _mention_other_models(self, store: Store) -> None:
         query = "SELECT count(*) FROM articles WHERE model != ?"
@@ -104,16 +101,7 @@ class Builder:
             message = f"articles that another model parsed: {others:,}; --reparse parses them again"
             self.report(Notice(str(store.folder), message))
 
-    def _triage(self, store: Store, article: Article) -> tuple[Article, str, Work]:
-        content, article = digest(article), replace(article, id=stored_id(store, article.id))
-        old = stored.version_of(store, article.id)
-        if self._loader.is_retracted(article.id, content):
-            return article, content, "none"
-        if not old or old.digest != content or (self._reparse and old.model != self._parser.name):
-            return article, content, "parse"
-        return article, content, "none" if old.extractor == self._extractor.name else "extract"
-
-    def _analysed(self, store: Store, inbox: Inbox) -> Iterator[Analysed]:
+    def _analysed(self, store: Store, inbox: Inbox) -> Generator[Analysed, None, None]:
         analyst = Analyst(self._parser, self._extractor)
         yield from analyst.again(_stored(store, inbox.ids("extract")), self.report)
         yield from self._run(analyst, inbox.to_parse(), self.report)
@@ -127,20 +115,3 @@ def _stored(store: Store, ids: Iterable[str]) -> Iterator[tuple[Article, str]]:
             version = stored.version_of(store, article_id)
         if found and version:
             yield found, version.model
-
-
-def _as_given(article: Article, content: str) -> Article:
-    """A stored article without the parser's frames and names. `content` is its given digest."""
-    # The digest tells plain text from a corpus, which may have no frames, or predicted ones.
-    bare = replace(article, sentences=())
-    if content in (digest(bare), digest(replace(bare, lang=""))):
-        return bare
-    sentences = (
-        replace(
-            own,
-            frames=() if article.names_only else own.frames,
-            names=tuple(name for name in own.names if not name.supplied),
-        )
-        for own in article.sentences
-    )
-    return replace(article, sentences=tuple(sentences))

@@ -5,6 +5,7 @@ Commands import what they need when they run, so that `--help` is quick.
 
 import io
 import os
+import signal
 import sys
 from importlib import import_module
 
@@ -68,6 +69,8 @@ COMMANDS = (
 )
 
 FAILED = 2
+SIGNALLED = 128
+"""Plus the signal's number, as shells have it."""
 
 app = typer.Typer(
     help="News in, knowledge graph out: FrameNet frames and the entities that fill them.\n\n"
@@ -82,7 +85,18 @@ for _name in COMMANDS:
     app.command(_name.replace("_", "-"))(getattr(import_module(f"{__name__}.{_name}"), _name))
 
 
+def _stop(number: int, _: object) -> None:
+    """Unwind, so that partial files are removed. A second signal of the kind kills at once."""
+    signal.signal(number, signal.SIG_DFL)
+    raise SystemExit(SIGNALLED + number)
+
+
 def main() -> None:
+    for name in ("SIGTERM", "SIGHUP"):
+        # Windows has no SIGHUP, and nohup's wish to ignore it stands.
+        if (number := getattr(signal, name, 0)) and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, _stop)
+
     from framekb.cli.terminal import say
     from framekb.ontology.errors import FramekbError
 
@@ -97,4 +111,11 @@ def main() -> None:
         say(f"framekb: {error}")
         # Python would fail again, with a traceback, when it flushes the output on the way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(FAILED)
+    except MemoryError:
+        say("framekb: out of memory; free some, or ask for fewer --workers, and run this again")
+        sys.exit(FAILED)
+    except Exception as error:
+        # Python's own status would be 1, which here means that the job was done.
+        sys.excepthook(type(error), error, error.__traceback__)
         sys.exit(FAILED)
