@@ -14,3 +14,9 @@ MAX_EXPANSION = 200
 """How many times its size a compressed file may unpack to. News unpacks to under ten."""
 FREE_EXPANSION = 20_000_000
 """The bytes that any file may unpack to."""
+MAX_ITEM = 40_000_000
+"""Bytes of a web page; characters of an XML item, a feed's entry or a corpus's sentence."""
+MAX_XML_TAGS = 500_000
+"""In one such item."""
+MAX_HTML_TAGS = 100_000
+MAX_WARC_HEADERS = 1_000_000

@@ -9,6 +9,7 @@ from msgspec import Struct
 from framekb.ontology.annotation import Article
 from framekb.ontology.errors import FramekbError, require_choice
 from framekb.pipeline.formats import articles_table, jsonl, salsa, sesame, text, treex
+from framekb.pipeline.formats.charset import markup_opening
 from framekb.pipeline.formats.conllu.reader import read_conllu
 from framekb.pipeline.formats.conllu.writer import write_conllu
 from framekb.pipeline.formats.framenet.corpus import (
@@ -19,6 +20,7 @@ from framekb.pipeline.formats.framenet.corpus import (
 )
 from framekb.pipeline.formats.framenet.writer import write_framenet, write_semeval
 from framekb.pipeline.formats.losses import FIELDS, Loss, Writing
+from framekb.pipeline.formats.news import feed, newsml, nitf, page, warc
 from framekb.pipeline.formats.source import Source
 from framekb.pipeline.formats.webanno.reader import read_webanno
 from framekb.pipeline.formats.webanno.syntax import SIGNATURE
@@ -43,6 +45,8 @@ class Format(Struct, frozen=True):
     """Whether it has a place for lemmas or tags."""
     read_lines: Reader | None = None
     """Reads each line as an article, in a format whose lines may be sentences."""
+    is_unmistakable: bool = False
+    """Whether its opening alone tells it, in a file whose suffix is of no format."""
 
 
 def _framenet(*roots: str) -> Reader:
@@ -103,9 +107,36 @@ FORMATS = {
         frozenset({Loss.FRAME_CONFIDENCES, Loss.OTHER_CONFIDENCES, Loss.ORIGINS, Loss.TREES}),
         wants_words=True,
     ),
+    "newsml-g2": Format(
+        (".xml", ".newsml"),
+        f"<(newsMessage|{'|'.join(newsml.ITEMS)})>",
+        newsml.read_newsml,
+        is_unmistakable=True,
+    ),
+    "nitf": Format((".xml", ".nitf"), "(<[^<>]+>)?<nitf>", nitf.read_nitf, is_unmistakable=True),
+    "feed": Format(
+        (".xml", ".rss", ".atom", ".wxr"),
+        "<(rss|feed|RDF><channel)>",
+        feed.read_feed,
+        is_unmistakable=True,
+    ),
+    "html": Format(
+        (".html", ".htm", ".xhtml", ".xml"), "<html>", page.read_page, is_unmistakable=True
+    ),
+    "warc": Format((".warc", ".wet"), warc.SIGNATURE, warc.read_warc, is_unmistakable=True),
     "table": Format(articles_table.SUFFIXES, articles_table.OPENING, articles_table.read_table),
     "text": Format((".txt", ".text"), "", text.read_text, read_lines=text.read_text_lines),
 }
+
+_UNREAD = {
+    "<NewsML>": "NewsML 1",
+    "\x16*\x01.*\x1f": "an ANPA 1312 wire message",
+    "\x16*\x01[^\x02\x00]{1,300}\x02": "an IPTC 7901 wire message",
+}
+_HTML = re.compile(
+    r"(?:<\?xml[^>]*>\s*)?(?:<!--(?:(?!-->).)*-->\s*)*<(?:!doctype html|html\b)",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 def bare_path(path: Path) -> Path:
@@ -120,29 +151,45 @@ def suffix_of(path: Path) -> str:
 
 def format_of(path: Path, source: Source) -> Format:
     suffix = suffix_of(path)
+    opening = _opening(source)
+    for pattern, name in _UNREAD.items():
+        if re.match(pattern, opening):
+            raise FramekbError(
+                f"{source.name}: this is {name}, which framekb does not read; "
+                "ask the agency for NewsML-G2, NITF or ninjs"
+            )
     named = [one for one in FORMATS.values() if not suffix or suffix in one.suffixes]
+    if len(named) == 1:
+        return named[0]
+    # Agencies' and sites' names have dots anywhere: tag_reuters.com_2014_KBN0, story.php.
+    for format_ in named or [one for one in FORMATS.values() if one.is_unmistakable]:
+        is_catch_all = not format_.opening and _is_xml(source)
+        if not is_catch_all and re.match(format_.opening, opening, re.MULTILINE):
+            return format_
     if not named:
         suffixes = dict.fromkeys(s for format_ in FORMATS.values() for s in format_.suffixes)
         raise FramekbError(
             f"{source.name}: cannot read {suffix} files; the formats are {', '.join(suffixes)}, "
             f"plain or as {', '.join(COMPRESSION)}"
         )
-    if len(named) == 1:
-        return named[0]
-    opening = source.opening_text().lstrip()
-    tags = opening_tags(source.opening) if suffix == ".xml" or opening.startswith("<?xml") else []
-    if tags:
-        opening = "".join(f"<{tag}>" for tag in tags)
-        named = [one for one in named if ".xml" in one.suffixes]
-    for format_ in named:
-        if re.match(format_.opening, opening, re.MULTILINE):
-            return format_
-    if tags:
-        known = ", ".join(name for name, one in FORMATS.items() if one in named)
-        start = "".join(f"<{tag}>" for tag in tags[:2])
-        raise FramekbError(f"{source.name}: XML that starts {start} is none of: {known}")
+    if suffix in ("", ".xml") and (start := re.match("(<[^<>]+>){1,2}", opening)):
+        known = ", ".join(name for name, one in FORMATS.items() if ".xml" in one.suffixes)
+        raise FramekbError(f"{source.name}: XML that starts {start[0]} is none of: {known}")
     # Its reader can say best what is wrong with it.
     return named[-1] if suffix == ".tsv" else named[0]
+
+
+def _opening(source: Source) -> str:
+    """How the file starts; for markup, its tags alone."""
+    text = markup_opening(source.opening, source.encoding)
+    if _HTML.match(text):
+        return "<html>"
+    tags = opening_tags(text) if text.startswith("<") else []
+    return "".join(f"<{tag}>" for tag in tags) or source.opening_text().lstrip()
+
+
+def _is_xml(source: Source) -> bool:
+    return markup_opening(source.opening, source.encoding).startswith("<?xml")
 
 
 def format_to_write(name: str, path: Path | None) -> str:

@@ -1,0 +1,43 @@
+"""The text of XML and HTML, which name their own character set."""
+
+import codecs
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
+from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding, read_bom
+
+from framekb.ontology.errors import FramekbError
+
+
+def decoded(chunks: Iterable[bytes], where: str, named: str, served_as: str = "") -> Iterator[str]:
+    """The text in the character set that it or its Content-Type declares, or else in `named`."""
+    chunks = iter(chunks)
+    first = next(chunks, b"")
+    marked, mark = read_bom(first)
+    declared = (
+        marked
+        or http_content_type_encoding(served_as)
+        or html_body_declared_encoding(first.lstrip())
+    )
+    encoding, line = declared or named or "utf-8", 1
+    try:
+        for text in codecs.iterdecode(chain([first.removeprefix(mark or b"")], chunks), encoding):
+            line += text.count("\n")
+            yield text
+    except UnicodeDecodeError as error:
+        line += error.object.count(b"\n", 0, error.start)
+        remedy = (
+            "which it declares; correct the declaration, or remove it and give --encoding"
+            if declared
+            else "and it declares no other encoding; name that with --encoding, such as cp1252"
+        )
+        raise FramekbError(
+            f"{where}, line {line}: byte 0x{error.object[error.start]:02X} is not "
+            f"{encoding.upper()} text, {remedy}"
+        ) from error
+
+
+def markup_opening(opening: bytes, named: str) -> str:
+    """A file's first characters, well enough to make its tags out."""
+    marked, _ = read_bom(opening)
+    return opening.decode(marked or named or "utf-8", "ignore").lstrip("\ufeff \t\r\n")

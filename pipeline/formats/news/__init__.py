@@ -1,0 +1,1 @@
+"""News as agencies and sites deliver it."""

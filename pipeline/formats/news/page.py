@@ -1,0 +1,95 @@
+"""A web page: its article, without the site around it."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from urllib.parse import urljoin
+
+from msgspec.structs import replace
+
+from framekb.ontology.annotation import Article
+from framekb.ontology.errors import FramekbError, Notice
+from framekb.pipeline.formats.charset import decoded
+from framekb.pipeline.formats.limits import MAX_ITEM
+from framekb.pipeline.formats.news.addresses import host_of, page_address
+from framekb.pipeline.formats.news.page_dates import page_dates
+from framekb.pipeline.formats.news.paragraphs import is_finished, of_node, parse_html, prune
+from framekb.pipeline.formats.news.story import Story, article_of, skipping
+from framekb.pipeline.formats.source import Source
+from framekb.pipeline.formats.xml import Node, declared_language
+
+WHOLE = "1"
+"""A page's version number. It outranks the teaser in a feed and the bare text in a WET file."""
+
+_SAVED_FROM = re.compile(
+    r"<!--\s*(?:saved from url=\(\d+\)|Page saved with SingleFile\s+url: )(\S+)"
+)
+_END = re.compile(r"</(?:html|body|article|main)\s*>", re.IGNORECASE)
+
+
+def read_page(source: Source) -> Iterator[Article]:
+    markup = page_text(source.content(MAX_ITEM), source, source.name)
+    with skipping(source, source.name):
+        saved_from = _SAVED_FROM.search(markup, endpos=2000)
+        story = story_in(markup, saved_from[1] if saved_from else "")
+        if story.paragraphs and not _END.search(markup) and not is_finished(story.paragraphs[-1]):
+            message = "the page seems cut short, so its unfinished last paragraph is left out"
+            source.report(Notice(source.name, message))
+            story = replace(story, paragraphs=story.paragraphs[:-1])
+        yield article_of(replace(story, id=story.id or source.scope), source, source.name)
+
+
+def page_text(data: bytes, source: Source, where: str, served_as: str = "") -> str:
+    markup = "".join(decoded([data], where, source.encoding, served_as))
+    if "\x00" in markup[:1000]:
+        raise FramekbError(f"{where}: this is not HTML, or --encoding must name its encoding")
+    return markup
+
+
+def story_in(markup: str, fetched_from: str) -> Story:
+    with warnings.catch_warnings(action="ignore"):  # that it could not download through SOCKS
+        import trafilatura
+
+    page = parse_html(markup)
+    url = _address(page, fetched_from.partition("#")[0])
+    published, modified = page_dates(page, url)
+    try:
+        about = trafilatura.extract_metadata(page, url or None, extensive=False)
+        prune(page)
+        found = trafilatura.bare_extraction(page, include_comments=False, favor_precision=True)
+    except RecursionError as error:
+        raise FramekbError("its HTML is nested too deeply; save the article alone") from error
+    paragraphs = []
+    if isinstance(found, trafilatura.settings.Document):
+        for heading in found.body.iter("head"):
+            heading.tag = "h2"
+        paragraphs = of_node(found.body)
+    return Story(
+        id=url,
+        title=about.title or "",
+        paragraphs=paragraphs,
+        date=published,
+        source=about.sitename or host_of(url),
+        lang=declared_language(page) or "",
+        url=url or fetched_from,
+        number=WHOLE,
+        revised=modified,
+    )
+
+
+def _address(page: Node, fetched_from: str) -> str:
+    """The one that it gives itself, which is the same however the reader came to it."""
+    fetched, own = page_address(fetched_from), _canonical(page, fetched_from)
+    # Some sites give a section's address to all its stories, or a story's to all its pages.
+    is_part = fetched.startswith(own) and re.search(r"[\d-]", fetched.removeprefix(own))
+    return fetched if is_part else own or fetched
+
+
+def _canonical(page: Node, base: str) -> str:
+    for given in page.xpath("//link[@rel='canonical']/@href | //meta[@property='og:url']/@content"):
+        try:
+            if address := page_address(urljoin(base, given).partition("#")[0]):
+                return address
+        except ValueError:
+            continue
+    return ""
