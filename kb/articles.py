@@ -92,13 +92,14 @@ def put(store: Store, article: Article, extraction: Extraction, version: Version
 
     assert key
     register(store, key, article, extraction, former)
+    mentions = []
     for mention in extraction.mentions:
         sentence = article.sentences[mention.sentence]
         start, end = (sentence.start + offset for offset in mention.span)
-        db.execute(
-            "INSERT OR IGNORE INTO mentions VALUES (?, ?, ?, ?, ?, ?)",
-            [key, start, end, mention.referent, sentence.at(mention.span), mention.kind],
+        mentions.append(
+            (key, start, end, mention.referent, sentence.at(mention.span), mention.kind)
         )
+    db.executemany("INSERT OR IGNORE INTO mentions VALUES (?, ?, ?, ?, ?, ?)", mentions)
     store.mark("article", article.id)
 
 

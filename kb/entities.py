@@ -2,22 +2,30 @@
 
 from collections.abc import Mapping
 
-from framekb.kb.identity.bare import settle
-from framekb.kb.identity.groups import regroup
+from framekb.kb.identity.bare import rouse, settle
+from framekb.kb.identity.groups import neighbourhoods, regroup
 from framekb.kb.identity.ledger import Ledger
+from framekb.kb.identity.postponing import note_regrouped, pressing
 from framekb.kb.store import Store
 
 
-def resolve(store: Store, claims: Mapping[int, str] | None = None) -> None:
+def resolve(store: Store, claims: Mapping[int, str] | None = None, *, lazily: bool = False) -> None:
     """Give an entity to every identity that a change could move. Call it inside a transaction.
 
-    `claims` are the ids that some identities are to keep, or to have back.
+    `claims` are the ids that some identities are to keep, or to have back. With `lazily`, the
+    much-named may wait: see identity/postponing.py.
     """
-    ledger = Ledger(store)
-    regroup(store, _changed(store, bare=False), ledger, claims or {})
+    ledger, changed = Ledger(store), _changed(store, bare=False)
+    if lazily:
+        changed = list(pressing(store, changed, ledger))
+    reached = list(neighbourhoods(store, changed))
+    regroup(store, [row for rows in reached for row in rows], ledger, claims or {})
+    note_regrouped(store, reached)
+    rouse(store)
     for key in _changed(store, bare=True):
         settle(store, key, ledger)
     ledger.redirect()
+    ledger.index()
     store.db.execute("DELETE FROM unresolved")
 
 

@@ -59,7 +59,7 @@ CREATE TABLE company (
     PRIMARY KEY (word, other, name_key)
 ) WITHOUT ROWID;
 
--- The same for a bare name, which is settled again only when a row of `company` that it matches
+-- The same for a bare name, which is settled again only when a row of `company` that could tip it
 -- comes or goes, or that name's bearer changes: identity/bare.py.
 CREATE TABLE waiting (
     identity INTEGER NOT NULL,
@@ -69,6 +69,14 @@ CREATE TABLE waiting (
     PRIMARY KEY (identity, other)
 ) WITHOUT ROWID;
 CREATE INDEX waiting_by_company ON waiting (word, other);
+
+-- Rows of `company` that are new, or out of use. The table is empty between transactions.
+CREATE TABLE met (
+    word TEXT NOT NULL,
+    other TEXT NOT NULL,
+    name_key TEXT NOT NULL,
+    PRIMARY KEY (word, other, name_key)
+) WITHOUT ROWID;
 
 CREATE TABLE bearers (name_key TEXT PRIMARY KEY, entity TEXT, traits TEXT) WITHOUT ROWID;
 
@@ -163,6 +171,13 @@ END;
 
 CREATE TABLE unresolved (identity INTEGER PRIMARY KEY);
 
+-- The identities that have many within reach: identity/postponing.py.
+CREATE TABLE crowded (
+    identity INTEGER PRIMARY KEY,
+    due INTEGER                -- if it waits to be regrouped, the key of the article that ends that
+);
+CREATE INDEX crowded_by_due ON crowded (due) WHERE due IS NOT NULL;
+
 -- When each thing last changed or went, so that a copy can take in only what is new: journal.py.
 CREATE TABLE changes (
     serial INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -194,15 +209,13 @@ CREATE TRIGGER referent_removed AFTER DELETE ON referents BEGIN
     );
 END;
 
-CREATE TRIGGER company_met AFTER INSERT ON company BEGIN
-    INSERT INTO unresolved SELECT identity FROM waiting
-    WHERE word = new.word AND other = new.other ON CONFLICT DO NOTHING;
+CREATE TRIGGER company_met AFTER INSERT ON company
+WHEN EXISTS (SELECT 1 FROM waiting WHERE word = new.word AND other = new.other) BEGIN
+    INSERT INTO met VALUES (new.word, new.other, new.name_key) ON CONFLICT DO NOTHING;
 END;
 
 CREATE TRIGGER company_parted AFTER UPDATE ON company WHEN new.uses = 0 BEGIN
-    DELETE FROM company WHERE (word, other, name_key) = (new.word, new.other, new.name_key);
-    INSERT INTO unresolved SELECT identity FROM waiting
-    WHERE word = new.word AND other = new.other ON CONFLICT DO NOTHING;
+    INSERT INTO met VALUES (new.word, new.other, new.name_key) ON CONFLICT DO NOTHING;
 END;
 
 -- Facts and claims: what the statements of all articles assert. See facts/records.py.

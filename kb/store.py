@@ -18,6 +18,8 @@ LOCK, TURN = "writer.lock", "turn.lock"
 LONGEST_WAIT = 60
 SECONDS_TO_CREATE = 5
 LOG_BYTES_KEPT = 64 << 20
+CACHE_KILOBYTES, LOG_PAGES = 128_000, 14_000
+"""A build's transaction changes thousands of pages, many of which the next changes again."""
 APPLICATION_ID = int.from_bytes(b"FrKB")
 VERSION = 1
 ERASING = "erasing"
@@ -114,6 +116,8 @@ def open_store(folder: Path, *, create: bool = False) -> Iterator[Store]:
             # With NORMAL, a power cut could take back a decision that its editor saw made.
             db.execute("PRAGMA synchronous = FULL")
             db.execute(f"PRAGMA journal_size_limit = {LOG_BYTES_KEPT}")
+            db.execute(f"PRAGMA cache_size = -{CACHE_KILOBYTES}")
+            db.execute(f"PRAGMA wal_autocheckpoint = {LOG_PAGES}")
             yield store
     except (sqlite3.OperationalError, OSError) as error:
         if isinstance(error, BrokenPipeError):

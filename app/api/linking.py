@@ -6,7 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from framekb.kb import articles
-from framekb.kb.deriving import derive
+from framekb.kb.deriving import catch_up, derive
 from framekb.kb.erasure.screening import screened_records
 from framekb.kb.erasure.tombstones import tombstones
 from framekb.kb.linking.index import AUTHORITY, WIKIDATA, open_index
@@ -34,11 +34,12 @@ def adopt_authority(store: Store, path: Path, report: Report) -> None:
         raise FramekbError(f"no such authority file: {path}")
     index, partial = store.folder / AUTHORITY, store.folder / f"{AUTHORITY}.partial"
     origin = digest(bytes(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns)
+    for left in store.folder.glob(f"{partial.name}*"):  # by a run that was killed
+        left.unlink()
     if index.exists():
         with open_index(index) as old:
             if old.has(origin):
                 return
-    partial.unlink(missing_ok=True)
     try:
         with open_index(partial) as new:
             records = screened_records(tombstones(store), read_authority(path, report))
@@ -75,7 +76,7 @@ def ask_wikidata(
 
 def finish_relinking(store: Store, progress: Callable[[int, int], None]) -> None:
     """Link the articles that were stored before the authorities last changed."""
-    done = 0
+    done = total = 0
     while after := store.setting(PENDING):
         rows = store.db.execute(
             "SELECT key, id FROM articles WHERE key > ? ORDER BY key LIMIT ?",
@@ -84,10 +85,12 @@ def finish_relinking(store: Store, progress: Callable[[int, int], None]) -> None
         with store.transaction():
             for _, article_id in rows:
                 articles.relink(store, article_id)
-            derive(store)
+            derive(store, in_bulk=True)
             store.set(PENDING, str(rows[-1][0]) if rows else "")
         done += len(rows)
-        progress(done, store.db.execute("SELECT count(*) FROM articles").fetchone()[0])
+        total = total or store.db.execute("SELECT count(*) FROM articles").fetchone()[0]
+        progress(done, total)
+    catch_up(store)
 
 
 def relink(store: Store, progress: Callable[[int, int], None]) -> Linked:

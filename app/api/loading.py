@@ -1,27 +1,32 @@
 """Storing analysed articles a transaction at a time, and keeping the RDF view up with them."""
 
+import sqlite3
 import time
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from framekb.api.analysis import Analysed
+from framekb.api.faults import as_bug
 from framekb.api.fixing import corrected
 from framekb.kb import articles as stored
 from framekb.kb.decisions import log
 from framekb.kb.decisions.retraction import retracted_by
-from framekb.kb.deriving import derive
+from framekb.kb.deriving import catch_up, derive
 from framekb.kb.rdf.projector import has_doubled, project
 from framekb.kb.search.index import compact
 from framekb.kb.store import Store
-from framekb.ontology.errors import Notice, Report
+from framekb.ontology.errors import FramekbError, Notice, Report
 from framekb.pipeline.extraction import Extractor
 
 ARTICLES_A_TRANSACTION = 50
 ARTICLES_A_SNAPSHOT = 5_000
 SECONDS_A_SNAPSHOT = 30
 """How often, at the most, the RDF view catches up with decisions that are made meanwhile."""
+WORTH_COMPACTING = 0.05
+"""The share of the store that a load must bring for the index of names to be rewritten."""
 
 
 class Summary(Struct):
@@ -52,11 +57,8 @@ class Loader:
         projected, decided = time.monotonic(), log.latest(store)
         # Editors wait for the transaction, so all that can be done before it is.
         while batch := list(islice(work, ARTICLES_A_TRANSACTION)):
-            with store.transaction():
-                for analysed, content in batch:
-                    self._put(analysed, content)
-                derive(store)
-                compact(store)
+            if error := self._commit(batch):
+                self._commit_each(batch, error)
             done += len(batch)
             yield done
             is_due = time.monotonic() - projected >= SECONDS_A_SNAPSHOT
@@ -65,6 +67,9 @@ class Loader:
                 decided = log.latest(store)
                 project(store)
                 projected = time.monotonic()
+        catch_up(store)
+        if not store.row("SELECT 1 FROM articles WHERE key > ?", done / WORTH_COMPACTING):
+            compact(store)
         project(store)
 
     def is_retracted(self, article_id: str, content: str) -> bool:
@@ -72,6 +77,31 @@ class Loader:
             message = f"it stays out, as retracted; `framekb undo {decision}` brings it back"
             self._report(Notice(f"article {article_id}", message))
         return bool(decision)
+
+    def _commit(self, batch: list[tuple[Analysed, str]]) -> Exception | None:
+        """Store all of them, or none if a bug shows. Faults of the machine are raised."""
+        counts = asdict(self._summary)
+        try:
+            with self._store.transaction():
+                for analysed, content in batch:
+                    self._put(analysed, content)
+                derive(self._store, in_bulk=len(batch) == ARTICLES_A_TRANSACTION)
+        except Exception as error:
+            is_damage = type(error) is sqlite3.DatabaseError
+            if is_damage or isinstance(error, FramekbError | OSError | sqlite3.OperationalError):
+                raise
+            for name, count in counts.items():
+                setattr(self._summary, name, count)
+            return error
+        return None
+
+    def _commit_each(self, batch: list[tuple[Analysed, str]], error: Exception) -> None:
+        """Skip the articles at fault, which every later run would meet again."""
+        failures = [(own[0].article.id, bug) for own in batch if (bug := self._commit([own]))]
+        if len(failures) == len(batch) > 1:
+            raise error  # It is not the articles that are at fault.
+        for article_id, bug in failures:
+            self._report(Notice(f"article {article_id}", as_bug("storing", bug), skipped=True))
 
     def _put(self, analysed: Analysed, content: str) -> None:
         store, extraction, model = self._store, analysed.extraction, analysed.model

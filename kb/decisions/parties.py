@@ -13,7 +13,7 @@ from framekb.kb.entities import resolve
 from framekb.kb.identity.records import Identity, identity_of
 from framekb.kb.identity.register import identity_row
 from framekb.kb.linking.linker import link_all
-from framekb.kb.search.index import index_names
+from framekb.kb.search.index import Naming, index_names
 from framekb.kb.sightings import sightings
 from framekb.kb.store import Store
 from framekb.ontology.annotation import Article, Sentence
@@ -80,7 +80,7 @@ def keep(store: Store) -> None:
         store.db.execute("UPDATE entities SET mentioned = ? WHERE id = ?", [wanted, entity])
         store.mark("entity", entity)
         if wanted:
-            index_names(store, entity, type_, [name, *json.decode(aliases)], 1)
+            index_names(store, {entity: Naming(type_, [name, *json.decode(aliases)], 1)})
     store.db.execute("DELETE FROM parties WHERE decision IS NULL")
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache, partial
 
 from msgspec import json, msgpack
 
@@ -16,6 +17,45 @@ SURNAME, FIRST_NAME = 1.0, 2.0
 """The support needed. An organisation or a person in the same sentence gives 1."""
 LEAD = 2.0
 """How many times the runner-up's support the best must have."""
+
+
+def rouse(store: Store) -> None:
+    """Mark the bare names that changes of company could move. Call it once bearers are known."""
+    db = store.db
+    parted = (
+        "SELECT word, other, name_key FROM met CROSS JOIN company USING (word, other, name_key)"
+    )
+    parted += " WHERE NOT uses"
+    db.execute(
+        f"INSERT OR IGNORE INTO unresolved SELECT identity FROM ({parted})"
+        " CROSS JOIN waiting USING (word, other)"
+    )
+    db.execute(f"DELETE FROM company WHERE (word, other, name_key) IN ({parted})")
+    # More support for its own entity moves nobody, nor does too little for another.
+    gains = db.execute(
+        "SELECT DISTINCT w.identity, e.bare, b.entity, b.name_key FROM met m"
+        " CROSS JOIN bearers b USING (name_key) CROSS JOIN waiting w USING (word, other)"
+        " CROSS JOIN identities i ON i.key = w.identity CROSS JOIN entities e ON e.id = i.entity"
+        " WHERE b.entity IS NOT i.entity AND i.key NOT IN unresolved"
+    )
+    names = cache(partial(_names_of, store))
+    for key, is_alone, entity, name_key in gains.fetchall():
+        [weight] = db.execute(
+            "SELECT total(weight) FROM waiting w WHERE identity = ? AND EXISTS (SELECT 1 FROM"
+            " json_each(?) own CROSS JOIN company c"
+            " ON (c.word, c.other, c.name_key) = (w.word, w.other, own.value))",
+            [key, names(entity, name_key)],
+        ).fetchone()
+        most = weight / min(SURNAME, FIRST_NAME)
+        if most >= 1 or (not is_alone and LEAD * most > 1):
+            db.execute("INSERT OR IGNORE INTO unresolved VALUES (?)", [key])
+    db.execute("DELETE FROM met")
+
+
+def _names_of(store: Store, entity: str | None, name_key: str) -> str:
+    """The full names whose support counts together with that of `name_key`, as JSON."""
+    query = "SELECT name_key FROM identities WHERE entity = ? AND bare = 0 UNION SELECT ?"
+    return json.encode([own for (own,) in store.db.execute(query, [entity, name_key])]).decode()
 
 
 def settle(store: Store, key: int, ledger: Ledger) -> None:

@@ -1,7 +1,7 @@
 """Regrouping the identities of changed blocks, and keeping their entities' ids."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 
 from msgspec import Struct, msgpack
@@ -16,9 +16,12 @@ from framekb.ontology.digest import digest
 
 _decode = msgpack.Decoder(Identity).decode
 _COLUMNS = "i.key, i.digest, i.identity, i.uses, i.anchor, i.entity, i.formerly, i.name_key"
+_BY_KEY = "identities i WHERE key = ?"
+_IN_BLOCK = "blocks b JOIN identities i ON i.key = b.identity WHERE block = ? AND uses"
+_OF_ENTITY = "identities i WHERE entity = ? AND bare = 0 AND uses"
 
 
-class _Row(Struct, frozen=True, gc=False):
+class Row(Struct, frozen=True, gc=False):
     key: int
     member: Member
     anchor: str
@@ -27,11 +30,8 @@ class _Row(Struct, frozen=True, gc=False):
     name_key: str | None
 
 
-def regroup(
-    store: Store, changed: Iterable[int], ledger: Ledger, claims: Mapping[int, str]
-) -> None:
-    """Give an entity to each identity that a change to those with the keys `changed` can reach."""
-    rows = reach(store, changed)
+def regroup(store: Store, rows: list[Row], ledger: Ledger, claims: Mapping[int, str]) -> None:
+    """Give an entity to each of `rows`, which hold all that is within their reach."""
     live = {row.member.digest: row for row in rows if row.member.uses}
     arranged = arrange([row.member for row in live.values()], partial(action_of, store))
     groups = [[live[member.digest] for member in group.members] for group in arranged]
@@ -49,30 +49,38 @@ def regroup(
         _set_bearer(store, name_key, entities)
 
 
-def reach(store: Store, changed: Iterable[int]) -> list[_Row]:
-    """The changed, those in use that share a block or an entity with them, and so on."""
-    db = store.db
-    rows: dict[int, _Row] = {}
-    queue: list[_Row] = []
-    asked: set[tuple[str, str | None]] = set()
+def rows_of(store: Store, source: str, value: object) -> list[Row]:
+    """`source` is SQL with one parameter, in which the identities are `i`."""
+    rows = store.db.execute(f"SELECT {_COLUMNS} FROM {source}", [value])
+    return [
+        Row(key, Member(content, _decode(packed), uses), anchor, entity, formerly, name_key)
+        for key, content, packed, uses, anchor, entity, formerly, name_key in rows
+    ]
 
-    def add(source: str, value: object) -> None:
-        for key, content, packed, uses, *rest in db.execute(f"SELECT {_COLUMNS} {source}", [value]):
-            if key not in rows:
-                rows[key] = _Row(key, Member(content, _decode(packed), uses), *rest)
-                queue.append(rows[key])
 
+def reach(store: Store, changed: Iterable[int]) -> list[Row]:
+    return [row for rows in neighbourhoods(store, changed) for row in rows]
+
+
+def neighbourhoods(store: Store, changed: Iterable[int]) -> Iterator[list[Row]]:
+    """Each changed identity, those in use that share a block or an entity with it, and so on."""
+    seen: set[int] = set()
+    asked: set[tuple[str, object]] = set()
     for key in changed:
-        add("FROM identities i WHERE key = ?", key)
-    in_block = "FROM blocks b JOIN identities i ON i.key = b.identity WHERE block = ? AND uses"
-    of_entity = "FROM identities i WHERE entity = ? AND bare = 0 AND uses"
-    for row in queue:
-        wanted = {(of_entity, row.entity), (of_entity, row.formerly)}
-        wanted |= {(in_block, block) for block in row.member.identity.blocks()}
-        for source, value in wanted - asked:
-            add(source, value)
-        asked |= wanted
-    return queue
+        found: list[Row] = []
+        questions: list[tuple[str, object]] = [] if key in seen else [(_BY_KEY, key)]
+        for question in questions:
+            if question in asked:
+                continue
+            asked.add(question)
+            for row in rows_of(store, *question):
+                if row.key not in seen:
+                    seen.add(row.key)
+                    found.append(row)
+                    questions += [(_OF_ENTITY, own) for own in (row.entity, row.formerly) if own]
+                    questions += [(_IN_BLOCK, block) for block in row.member.identity.blocks()]
+        if found:
+            yield found
 
 
 def members_of(store: Store, entity: str) -> list[Member]:
@@ -82,7 +90,7 @@ def members_of(store: Store, entity: str) -> list[Member]:
     return [Member(content, _decode(packed), uses) for content, packed, uses in rows]
 
 
-def _ids(store: Store, groups: list[list[_Row]], claims: Mapping[int, str]) -> list[str]:
+def _ids(store: Store, groups: list[list[Row]], claims: Mapping[int, str]) -> list[str]:
     """Each id stays with the group that claims it, or else that most of its uses went to.
 
     An id that is in use comes before one that would be revived. Other groups get new ones.
@@ -114,7 +122,7 @@ def _ids(store: Store, groups: list[list[_Row]], claims: Mapping[int, str]) -> l
     return [kept[number] for number in range(len(groups))]
 
 
-def _new_id(store: Store, group: list[_Row], taken: set[str]) -> str:
+def _new_id(store: Store, group: list[Row], taken: set[str]) -> str:
     """From its first mention, so a group that was merged away gets its id again when it is back."""
     first = min(group, key=lambda row: row.key)
     own = digest(first.anchor, digest(first.member.identity.unmarked()))
@@ -127,17 +135,18 @@ def _new_id(store: Store, group: list[_Row], taken: set[str]) -> str:
 def _set_bearer(store: Store, name_key: str, entities: set[str]) -> None:
     """Record who bears a full name: nobody in particular, if namesakes share it."""
     entity = next(iter(entities)) if len(entities) == 1 else None
-    store.db.execute(
-        "INSERT INTO bearers"
-        " VALUES (:name, :entity, (SELECT traits FROM entities WHERE id = :entity))"
-        " ON CONFLICT DO UPDATE SET entity = excluded.entity, traits = excluded.traits"
-        " WHERE (entity, traits) IS NOT (excluded.entity, excluded.traits)",
-        {"name": name_key, "entity": entity},
-    )
-    if store.db.execute("SELECT changes()").fetchone()[0]:
+    traits, *had = store.db.execute(
+        "SELECT (SELECT traits FROM entities WHERE id = ?), b.name_key, b.entity, b.traits"
+        " FROM (SELECT 1) LEFT JOIN bearers b ON b.name_key = ?",
+        [entity, name_key],
+    ).fetchone()
+    if had == [name_key, entity, traits]:
+        return
+    store.db.execute("REPLACE INTO bearers VALUES (?, ?, ?)", [name_key, entity, traits])
+    if had[0]:  # All the company of a new name is new, and `bare.rouse` sees to that.
         words = name_key.split()
         store.db.execute(
             "INSERT OR IGNORE INTO unresolved SELECT w.identity FROM waiting w"
-            " JOIN company c USING (word, other) WHERE w.word IN (?, ?) AND c.name_key = ?",
+            " CROSS JOIN company c USING (word, other) WHERE w.word IN (?, ?) AND c.name_key = ?",
             [words[0], words[-1], name_key],
         )

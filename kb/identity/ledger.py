@@ -6,7 +6,7 @@ from msgspec import json
 
 from framekb.kb.identity.partition import Member
 from framekb.kb.identity.replay import Group
-from framekb.kb.search.index import index_names
+from framekb.kb.search.index import Naming, index_names
 from framekb.kb.store import Store
 from framekb.ontology.extraction import EntityType
 
@@ -15,6 +15,7 @@ class Ledger:
     def __init__(self, store: Store) -> None:
         self._store, self._db = store, store.db
         self._moves: Counter[tuple[str, str]] = Counter()
+        self._namings: dict[str, Naming] = {}
 
     def describe(self, entity: str, group: Group, bare: bool = False) -> None:
         members, types = group.members, Counter[EntityType]()
@@ -30,14 +31,24 @@ class Ledger:
         lists = (json.encode(values).decode() for values in (sorted(aliases), links, traits))
         row = (entity, name, type_, 1, wikidata, *lists, bare, None)
         if row != self._db.execute("SELECT * FROM entities WHERE id = ?", [entity]).fetchone():
-            self._db.execute(f"INSERT OR REPLACE INTO entities VALUES (?{', ?' * 9})", row)
+            self._db.execute(
+                f"INSERT INTO entities VALUES (?{', ?' * 9}) ON CONFLICT DO UPDATE"
+                " SET (name, type, mentioned, wikidata, aliases, links, traits, bare, redirect)"
+                " = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)",
+                row,
+            )
             self._store.mark("entity", entity)
-        index_names(self._store, entity, type_, [name, *sorted(aliases)], types.total())
+        self._namings[entity] = Naming(type_, [name, *sorted(aliases)], types.total())
+
+    def index(self) -> None:
+        """Make the names of those described searchable. Call it last."""
+        index_names(self._store, self._namings)
 
     def vacate(self, entity: str, bare: bool = False) -> None:
         """A decision can move an id between a bare name and a group; each gives up only its own."""
         query = "UPDATE entities SET mentioned = 0 WHERE id = ? AND mentioned AND bare = ?"
         if self._db.execute(query, [entity, bare]).rowcount:
+            self._namings.pop(entity, None)
             self._store.mark("entity", entity)
 
     def assign(self, identity: int, had: str | None, formerly: str | None, entity: str) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 from framekb.kb.linking.words import linking_words
 from framekb.kb.sightings import Sighting
@@ -24,11 +24,10 @@ class Context:
 
     def shared_words(self, record: Record) -> int:
         """How many telling words of the record's description are in the article."""
-        return len((_stems(record.description) - _stems(record.name)) & self._stems)
+        return len(telling & self._stems) if (telling := _telling(record)) else 0
 
     def shares_country(self, record: Record) -> bool:
-        words = re.findall(r"\w+", record.description)
-        of_demonyms = {country_of_demonym(word, "en") for word in words}
+        of_demonyms = _nationalities(record.description)
         return any(c in of_demonyms or str(c) in record.description for c in self._countries)
 
     @cached_property
@@ -41,12 +40,22 @@ def verdict(own: Sighting, record: Record) -> bool | None:
     if (born := own.dates.get("born_on")) and record.born:
         return born[:4] == record.born
     told = _stems(" ".join([*own.callings, *(t.name for t in own.ties if t.type != "LOC")]))
-    if told & (_stems(record.description) - _stems(record.name)):
+    if told & _telling(record):
         return True
     posts = (word for tie in own.ties if tie.type == "POST" for word in tie.name.lower().split())
     ours = fields_of([*own.callings, *posts])
     theirs = fields_of(re.findall(r"\w+", record.description.lower()))
     return bool(ours & theirs) if ours and theirs else None
+
+
+@lru_cache(maxsize=20_000)
+def _telling(record: Record) -> set[str]:
+    return _stems(record.description) - _stems(record.name)
+
+
+@lru_cache(maxsize=20_000)
+def _nationalities(description: str) -> set[str | None]:
+    return {country_of_demonym(word, "en") for word in re.findall(r"\w+", description)}
 
 
 def _stems(text: str) -> set[str]:

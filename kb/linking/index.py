@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
+from functools import lru_cache
 from pathlib import Path
 
 from msgspec import json, msgpack
@@ -27,6 +28,7 @@ CREATE TABLE IF NOT EXISTS origins (origin TEXT PRIMARY KEY) WITHOUT ROWID;
 _decode = msgpack.Decoder(Record).decode
 
 
+@lru_cache(maxsize=20_000)
 def index_key(name: str, is_person: bool) -> str:
     key = name_key(name, "PER" if is_person else "ORG", "en")
     return (key if is_person else loose_key(key, "en")).replace(" ", "")

@@ -1,5 +1,7 @@
 """Choosing among the records that bear a name, by name, type, context and popularity."""
 
+from functools import lru_cache
+
 from framekb.kb.linking.context import Context, verdict
 from framekb.kb.linking.links import Links, clear_best
 from framekb.kb.linking.spellings import has_legal_form
@@ -47,6 +49,7 @@ def choose_place(place: Place, records: list[Record]) -> Record | None:
     return clear_best(scored, LEAD)
 
 
+@lru_cache(maxsize=20_000)
 def _is_elsewhere(place: Place, record: Record) -> bool:
     """Whether the record describes a namesake: the state for the city, or one abroad."""
     kinds = linking_words("en").kinds

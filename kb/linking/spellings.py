@@ -1,5 +1,6 @@
 """Spellings of an organisation's name that differ by more than its key allows for."""
 
+from functools import lru_cache
 from itertools import pairwise
 
 from framekb.kb.linking.words import linking_words
@@ -15,12 +16,14 @@ def has_legal_form(name: str) -> bool:
     return name.replace(".", "").lower().partition(" ")[2].rpartition(" ")[2] in legal_forms()
 
 
+@lru_cache(maxsize=20_000)
 def is_national(name: str, lang: str) -> bool:
     """Whether every country may have a body of this name: "Senate", "Finance Ministry"."""
     known, words = linking_words(lang), loose_key(fold(name), lang).split()
     return name.lower() in known.national or (len(words) == 2 and words[1] in known.turning_heads)
 
 
+@lru_cache(maxsize=20_000)
 def loose_key(key: str, lang: str) -> str:
     """One key for "US Tyre Makers Company" and "United States Tyre Maker"."""
     known, words = linking_words(lang), key.split()

@@ -7,9 +7,9 @@ To erase a name without trace, delete its rows from `names` and then call `purge
 """
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from framekb.kb.store import Store
 from framekb.ontology.extraction import EntityType
@@ -18,6 +18,7 @@ from framekb.ontology.names import fold
 
 _GREATEST_FAME = 63
 _SERIAL_BITS = 40
+_PAGES_AT_ONCE = 2_000
 
 
 class Row(Struct, frozen=True, gc=False):
@@ -45,24 +46,60 @@ def wholes_of(name: str, type_: EntityType) -> list[str]:
     return list(dict.fromkeys(filter(None, forms)))
 
 
-def index_names(store: Store, entity: str, type_: EntityType, names: list[str], uses: int) -> None:
-    """Bring an entity's rows up to date. The first of `names` is its own, and the rest aliases."""
-    db, first = store.db, (_GREATEST_FAME - uses.bit_length()) << _SERIAL_BITS
-    keys = first, first + (1 << _SERIAL_BITS) - 1
-    query = "SELECT type, name FROM names WHERE entity = ? AND +key BETWEEN ? AND ? ORDER BY key"
-    if db.execute(query, [entity, *keys]).fetchall() == [(type_, name) for name in names]:
-        return
-    db.execute("DELETE FROM names WHERE entity = ?", [entity])
-    [last] = db.execute("SELECT max(key) FROM names WHERE key BETWEEN ? AND ?", keys).fetchone()
-    for number, name in enumerate(names):
-        terms = map(" ".join, (words_of(name), wholes_of(name, type_), initials_of(name)))
-        row = [(last or first) + number + 1, entity, type_, name, number > 0, *terms]
-        db.execute("INSERT INTO names VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
+class Naming(Struct, frozen=True, gc=False):
+    type: EntityType
+    names: list[str]
+    """The entity's own, and then its aliases."""
+    uses: int
+
+
+def index_names(store: Store, namings: Mapping[str, Naming]) -> None:
+    """Bring these entities' rows up to date.
+
+    FTS5 writes a segment for each statement, and for each key out of order. Hence only two.
+    """
+    db, stale, rows = store.db, [], []
+    last: dict[int, int] = {}
+    for entity, own in namings.items():
+        first = (_GREATEST_FAME - own.uses.bit_length()) << _SERIAL_BITS
+        keys = first, first + (1 << _SERIAL_BITS) - 1
+        query = (
+            "SELECT type, name FROM names WHERE entity = ? AND +key BETWEEN ? AND ? ORDER BY key"
+        )
+        if db.execute(query, [entity, *keys]).fetchall() == [(own.type, n) for n in own.names]:
+            continue
+        stale.append(entity)
+        if first not in last:
+            query = "SELECT max(key) FROM names WHERE key BETWEEN ? AND ?"
+            last[first] = db.execute(query, keys).fetchone()[0] or first
+        for number, name in enumerate(own.names):
+            last[first] += 1
+            terms = map(" ".join, (words_of(name), wholes_of(name, own.type), initials_of(name)))
+            rows.append((last[first], entity, own.type, name, number > 0, *terms))
+    db.execute(
+        "DELETE FROM names WHERE key IN"
+        " (SELECT n.key FROM json_each(?) CROSS JOIN names n ON n.entity = value)",
+        [json.encode(stale).decode()],
+    )
+    columns = ", ".join(f"json_extract(value, '$[{number}]')" for number in range(8))
+    query = f"INSERT INTO names SELECT {columns} FROM json_each(?)"
+    db.execute(query, [json.encode(sorted(rows)).decode()])
 
 
 def compact(store: Store) -> None:
-    """Merge FTS5's segments, as far as a moment allows: each slip is looked up in every one."""
-    store.db.execute("INSERT INTO name_index (name_index, rank) VALUES ('merge', -500)")
+    """Merge FTS5's segments into one, since each slip is looked up in every one.
+
+    It rewrites the whole index, in transactions that are short enough for an editor to wait for.
+    """
+    pages = -_PAGES_AT_ONCE  # Below zero, it begins a merge of all, which the others continue.
+    while True:
+        before = store.db.total_changes
+        with store.transaction():
+            query = "INSERT INTO name_index (name_index, rank) VALUES ('merge', ?)"
+            store.db.execute(query, [pages])
+        if store.db.total_changes - before < 2:  # how FTS5 says that it found no work
+            return
+        pages = _PAGES_AT_ONCE
 
 
 def purge(store: Store) -> None:

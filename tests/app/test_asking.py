@@ -7,7 +7,7 @@ import msgspec
 import pytest
 
 from framekb import FramekbError, KnowledgeBase
-from framekb.kb.search.index import index_names, purge
+from framekb.kb.search.index import Naming, index_names, purge
 from framekb.kb.search.lookup import find_entity, search
 from framekb.kb.store import DATABASE, open_store
 from framekb.queries.connections import connect, neighbours
@@ -230,7 +230,7 @@ def test_answers_cost_no_more_in_a_larger_store(copy):
                     "INSERT INTO entities VALUES (?, ?, 'PER', 1, NULL, '[]', '[]', '[]', 0, NULL)",
                     [id_, name],
                 )
-                index_names(store, id_, "PER", [name], 1)
+                index_names(store, {id_: Naming("PER", [name], 1)})
                 store.db.execute(
                     "INSERT INTO assertions (id, is_claim, subject, relation, object, is_dated, at,"
                     " negated, speaker, speaker_words, sources)"
