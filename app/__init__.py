@@ -1,5 +1,6 @@
 """News in, knowledge graph out. `KnowledgeBase` and `parse` are where to start."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -35,6 +36,9 @@ if TYPE_CHECKING:
     from framekb.pipeline.formats.reading import reading as reading
     from framekb.queries.library import library as library
     from framekb.web.serving import serving as serving
+
+# ONNX Runtime reports its use to Microsoft unless this is set before it is imported.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 _HOMES = {
     "Article": "ontology.annotation",
