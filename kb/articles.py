@@ -82,10 +82,10 @@ def put(store: Store, article: Article, extraction: Extraction, version: Version
     db, former = store.db, former_entities(store, article.id)
     db.execute("DELETE FROM articles WHERE id = ?", [article.id])
     key = db.execute(
-        "INSERT INTO articles VALUES (NULL, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO articles VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)",
         [
             *(article.id, version.digest, version.model, version.extractor, article.lang),
-            *(len(article.sentences), len(extraction.fillings)),
+            *(len(article.sentences), len(extraction.fillings), article.date),
         ],
     ).lastrowid
     db.execute("INSERT INTO contents VALUES (?, ?, ?)", [key, pack(article), pack(extraction)])

@@ -7,7 +7,8 @@ CREATE TABLE articles (
     extractor TEXT NOT NULL,   -- the rules and options of the extraction
     lang TEXT NOT NULL,
     sentences INTEGER NOT NULL,
-    instances INTEGER NOT NULL
+    instances INTEGER NOT NULL,
+    date TEXT NOT NULL
 );
 
 -- Apart from `articles`, so that a scan of that table stays small. Both are packed: see packing.py.
