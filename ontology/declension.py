@@ -1,7 +1,7 @@
 """Names that decline: the stem that all their cases share, and the way back to the nominative."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 from typing import Literal
 
 from msgspec import Struct
@@ -62,6 +62,7 @@ class Reading(Struct, frozen=True):
     is_gender_sure: bool = False
 
 
+@cache
 def declension(lang: str) -> Declension:
     return knowledge(lang, "declension", Declension)
 
@@ -93,7 +94,9 @@ def stem(word: str, lang: str) -> str:
 
 def owner(word: str, lang: str) -> str | None:
     """The name that `word` would be the possessive adjective of: Novákův is Novák's."""
-    ending = max(filter(word.endswith, declension(lang).possessives), key=len, default="")
+    if not word.endswith(possessives := declension(lang).possessives):
+        return None
+    ending = max(filter(word.endswith, possessives), key=len)
     return word.removesuffix(ending) if 0 < len(ending) <= len(word) - _SHORTEST_STEM else None
 
 

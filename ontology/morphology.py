@@ -1,7 +1,7 @@
 """Word forms: what `<lang>/words.toml` says, and taking Korean suffixes off by it."""
 
 import unicodedata
-from functools import cache
+from functools import cache, lru_cache
 
 from msgspec import Struct
 
@@ -76,10 +76,12 @@ class WordForms(Struct, frozen=True):
     conjugation: Conjugation | None = None
 
 
+@cache
 def word_forms(lang: str) -> WordForms:
     return knowledge(lang, "words", WordForms)
 
 
+@lru_cache(maxsize=50_000)
 def strip_particles(word: str, lang: str) -> str:
     """A noun without its particles: 서울에서는 is 서울. In other languages, `word` itself."""
     known = word_forms(lang)

@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from functools import cached_property
+from functools import cache, cached_property
+from itertools import filterfalse
 from typing import Literal
 
 from msgspec import Struct
@@ -14,6 +15,7 @@ Gender = Literal["", "masculine", "feminine"]
 
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe"})
 """Letters that Unicode does not take apart."""
+_WORD, _APOSTROPHE = re.compile(r"\w+"), re.compile("['’‘ʼ`]")
 
 
 class NameWords(Struct, frozen=True, dict=True):
@@ -95,6 +97,7 @@ class NameWords(Struct, frozen=True, dict=True):
         return self.honorifics | self.titles | self.feminine | self.masculine
 
 
+@cache
 def name_words(lang: str) -> NameWords:
     return knowledge(lang, "names", NameWords)
 
@@ -103,14 +106,17 @@ def tidy(text: str) -> str:
     """`text` composed, on one line, and without invisible characters."""
     if text.isascii():
         return " ".join(text.split())
-    visible = (c for c in text if unicodedata.category(c) != "Cf")
-    return " ".join(unicodedata.normalize("NFC", "".join(visible)).split())
+    if not text.isprintable():
+        text = "".join(c for c in text if unicodedata.category(c) != "Cf")
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def fold(name: str) -> str:
     """`name` as words in lower case, with no accents or punctuation."""
     if name.isascii() and name.isalnum():
         return name.lower()
-    letters = unicodedata.normalize("NFKD", name.casefold().translate(_STROKED))
-    bare = unicodedata.normalize("NFC", "".join(c for c in letters if not unicodedata.combining(c)))
-    return " ".join(re.findall(r"\w+", re.sub("['’‘ʼ`]", "", bare)))
+    bare = name.casefold()
+    if not bare.isascii():
+        letters = unicodedata.normalize("NFKD", bare.translate(_STROKED))
+        bare = unicodedata.normalize("NFC", "".join(filterfalse(unicodedata.combining, letters)))
+    return " ".join(_WORD.findall(_APOSTROPHE.sub("", bare)))

@@ -5,7 +5,7 @@
 
 import lzma
 import re
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Literal
 
@@ -55,6 +55,7 @@ class PlaceWords(Struct, frozen=True):
     """Endings that make a demonym of any country's name."""
 
 
+@lru_cache(maxsize=50_000)
 def spelling(name: str) -> str:
     """`name` as it is looked up: U.S. and US are one, and so are Hong Kong and Hongkong."""
     return fold(name).removeprefix("the ").replace(" ", "")

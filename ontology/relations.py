@@ -93,6 +93,7 @@ class RelationWords(Struct, frozen=True):
     """Nouns that a date may hang on and still date their verb: "died Sunday night"."""
 
 
+@cache
 def relation_words(lang: str) -> RelationWords:
     return knowledge(lang, "relations", RelationWords)
 
@@ -146,7 +147,7 @@ def with_own(text: str, source: str | Path = "relations") -> Relations:
     """The built-in relations and those that the TOML `text` defines."""
     try:
         own = _decode(text)
-    except msgspec.DecodeError as error:
+    except (msgspec.DecodeError, RecursionError) as error:
         raise FramekbError(f"{source}: {error}") from error
     for name in own:
         if name in built_in() or not re.fullmatch("[a-z][a-z0-9_]*", name):

@@ -16,11 +16,15 @@ class Tree:
         self.sentence = sentence
         self.lang = sentence.lang
         self.words = words = sentence.words
-        self.forms = [tidy(sentence.at(word.span)).lower() for word in words]
-        """In lower case, as are `lemmas`."""
-        self.lemmas = [word.lemma.lower() for word in words]
         self._starts = [word.span[0] for word in words]
         self._ends = [word.span[1] for word in words]
+        self.texts = [sentence.text[word.span[0] : word.span[1]] for word in words]
+        if " " in (joined := "".join(self.texts)) or tidy(joined) != joined:
+            self.texts = list(map(tidy, self.texts))
+        self.forms = list(map(str.lower, self.texts))
+        """In lower case, as are `lemmas`."""
+        self.lemmas = [word.lemma.lower() for word in words]
+        self.tags = [word.upos for word in words]
         self._children: list[list[int]] = [[] for _ in words]
         for index, word in enumerate(words):
             if word.head != ROOT:
@@ -35,8 +39,13 @@ class Tree:
 
     def children(self, word: int, *relations: str) -> list[int]:
         """The dependents of `word`, or those that hang on it by one of `relations`."""
-        found = self._children[word]
-        return [c for c in found if self.words[c].relation in relations] if relations else found
+        if not relations:
+            return self._children[word]
+        found = []
+        for child in self._children[word]:  # quicker than a comprehension, for so few
+            if self.words[child].relation in relations:
+                found.append(child)
+        return found
 
     def ancestors(self, word: int) -> Iterator[int]:
         while (word := self.words[word].head) != ROOT:
@@ -57,6 +66,8 @@ class Tree:
 
     def head(self, words: range) -> int:
         """The word that governs `words`. Where several hang outside, a content word on top."""
+        if len(words) == 1:
+            return words[0]
         tops = [word for word in words if self.words[word].head not in words]
         if len(tops) == 1:
             return tops[0]

@@ -2,17 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 
-from msgspec.structs import replace
-
 from framekb.ontology.annotation import Article, Span
 from framekb.ontology.correction import Correction
-from framekb.ontology.extraction import EntityType, Mention, Referent
+from framekb.ontology.extraction import Mention, Referent
 from framekb.ontology.names import fold
+from framekb.ontology.relations import EndType
 from framekb.pipeline.extraction.fillers import conjuncts
 from framekb.pipeline.extraction.mending import dateline, mended
 from framekb.pipeline.extraction.naming.line import Spot
 from framekb.pipeline.extraction.periods import find_periods
-from framekb.pipeline.extraction.quotations import quoted_words
+from framekb.pipeline.extraction.quotations import find_quotations, quoted_words
 from framekb.pipeline.extraction.reference.resolver import resolve
 from framekb.pipeline.extraction.referents import marked_lines, referents_in
 
@@ -28,7 +27,8 @@ class Discourse:
             for word in self.trees[own.sentence].within(span)
         }
         """By sentence and word, what editors have settled about the target that it is part of."""
-        self.quoted = quoted_words(article, self.trees)
+        self.quotations = find_quotations(article)
+        self.quoted = quoted_words(self.quotations, self.trees)
         """By sentence, the words inside quotation marks."""
         pairs = zip(self.trees, self.quoted, strict=True)
         self.periods = [find_periods(tree, article.date, quoted) for tree, quoted in pairs]
@@ -38,6 +38,7 @@ class Discourse:
         """Find and resolve the names anew, with those that are `expected` in each sentence."""
         self.lines = marked_lines(self.trees, expected)
         self.referents, self.mentions = referents_in(self.lines)
+        self._posts: dict[str, int] = {}
         self.named: list[dict[int, Mention]] = [{} for _ in self.trees]
         """By sentence and word, the name or demonym that the word is part of."""
         for mention in self.mentions:
@@ -55,6 +56,10 @@ class Discourse:
             for mention in mentions
             if mention.kind in ("pronoun", "description", "dropped")
         ]
+        self.types: list[set[EndType]] = [{"DATE"} if own else set() for own in self.periods]
+        """By sentence, the types of all that it mentions, but for posts."""
+        for mention in self.mentions:
+            self.types[mention.sentence].add(self.referents[mention.referent].type)
 
     def denoted(self, sentence: int, word: int) -> tuple[Mention, ...]:
         """What the phrase that `word` heads stands for, without its conjuncts.
@@ -78,14 +83,10 @@ class Discourse:
         found = (m for head in conjuncts(tree, words) for m in self.denoted(sentence, head))
         return tuple({m.referent: m for m in found if m.kind != "dropped"}.values())
 
-    def add_phrase(self, sentence: int, span: Span, name: str, type_: EntityType) -> Mention:
-        """Make a prize or a post a referent."""
-        referent = Referent(name, type_, fold(name))
-        same = (
-            n for n, known in enumerate(self.referents) if replace(known, name=name) == referent
-        )
-        number = next(same, len(self.referents))
+    def add_post(self, sentence: int, span: Span, name: str) -> Mention:
+        """Make a post a referent."""
+        number = self._posts.setdefault(key := fold(name), len(self.referents))
         if number == len(self.referents):
-            self.referents.append(referent)
+            self.referents.append(Referent(name, "POST", key))
         self.mentions.append(mention := Mention(sentence, span, number, "phrase"))
         return mention

@@ -13,7 +13,7 @@ from framekb.ontology.extraction import Mention
 from framekb.ontology.relations import Slot, relation_words
 from framekb.pipeline.extraction.arguments import arguments, is_verb, slots, syntax
 from framekb.pipeline.extraction.discourse import Discourse
-from framekb.pipeline.extraction.owners import unsaid_owner
+from framekb.pipeline.extraction.owners import may_lack_owner, unsaid_owner
 from framekb.pipeline.extraction.periods import Dated
 from framekb.pipeline.extraction.posts import post_of
 from framekb.pipeline.extraction.reference.words import PEOPLE, is_among, sort_of
@@ -75,7 +75,7 @@ class Predicate:
         near = tree.children(word, "amod", "advmod", "compound", "part", "dep")
         near += [noun for noun in tree.children(word, "nmod") if noun == word - 1]
         # The other half of "ex-wife" and "president-elect".
-        for part, step in product((word, *self._idiom), (-2, 2)):
+        for part, step in product((word, *self._idiom), (-2, 2)) if "-" in tree.forms else ():
             if 0 <= part + step < len(tree.words) and tree.forms[part + step // 2] == "-":
                 near = [*near, part + step]
         after = [form for form in tree.forms[word + 1 : word + 5] if form != "-"]
@@ -127,20 +127,26 @@ class Predicate:
             referent.name.lower().split()
         )
 
+    def may_have(self, places: Collection[str], types: Collection[str]) -> bool:
+        """Whether `ends` could find anything, as far as can be told without reading the tree."""
+        if "title" in places or not self.discourse.types[self.sentence].isdisjoint(types):
+            return True
+        return "of" in places and may_lack_owner(self.tree, self.sentence, self.word)
+
     def ends(
         self, places: Collection[str], instance: FrameInstance | None, types: Collection[str]
     ) -> list[End]:
         """What stands in any of the slots and roles `places` and has one of the `types`."""
+        if not self.may_have(places, types):
+            return []
         if instance and self.is_corrected(places):
             return self._as_corrected(places, instance, types)
         found: dict[object, End] = {}
-        heads = (w for place in places for w in self._arguments.get(cast(Slot, place), ()))
-        unnamed = {w for w in heads if not self.discourse.denoted(self.sentence, w)} - {self.word}
-        if self.has_unnamed(places):
+        if instance and self.has_unnamed(places):
             instance = None  # in "Leo, whose wife died", the role is all too often given to Leo
         for place in places:
             is_role = place[0].isupper()
-            for end in self._in_role(place, instance, unnamed) if is_role else self._in_slot(place):
+            for end in self._in_role(place, instance, places) if is_role else self._in_slot(place):
                 if self._type(end.value, place) in types:
                     known = found.setdefault(end.identity, end)
                     known.by_role |= is_role
@@ -212,7 +218,7 @@ class Predicate:
             owner := unsaid_owner(self.discourse, self.sentence, self.word, self._arguments)
         ):
             yield End(owner, self.word)
-        else:
+        elif slot in self._arguments:
             for word in self.heads(slot):
                 yield from self._at(word, locative=slot in ("in", "at", "to"))
 
@@ -225,12 +231,12 @@ class Predicate:
             yield from (word for word in words if not head < self.word < word)
 
     def _in_role(
-        self, role: str, instance: FrameInstance | None, unnamed: set[int]
+        self, role: str, instance: FrameInstance | None, places: Collection[str]
     ) -> Iterator[End]:
-        """Nothing from an element in which the tree finds an `unnamed` argument: "Ada's sister"."""
+        """Nothing from an element in which `places` has an unnamed argument: "Ada's sister"."""
         for element in instance.elements if instance else ():
-            words = self.tree.within(element.span)
-            if element.name == role and words and unnamed.isdisjoint(words):
+            words = self.tree.within(element.span) if element.name == role else range(0)
+            if words and self._unnamed(places).isdisjoint(words):
                 head = self.tree.head(words)
                 if not self._is_own(head):
                     continue
@@ -239,6 +245,10 @@ class Predicate:
                 )
                 if dated := self._dated(head):
                     yield End(dated, head)
+
+    def _unnamed(self, places: Collection[str]) -> set[int]:
+        heads = (w for place in places for w in self._arguments.get(cast(Slot, place), ()))
+        return {w for w in heads if not self.discourse.denoted(self.sentence, w)} - {self.word}
 
     def _is_own(self, head: int) -> bool:
         """Not "near Paris", which is no slot, nor an argument of a clause below this word's."""

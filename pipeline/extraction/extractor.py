@@ -22,10 +22,10 @@ RULES = 4
 class Extractor:
     def __init__(self, frames: FrameSet = "all", relations: Relations | None = None) -> None:
         require_choice("frames", frames, get_args(FrameSet))
-        self._frames, relations = frames, relations or built_in()
-        self._statements = StatementFinder(relations)
-        self._news = news_frames(relations)
-        self.name = digest(RULES, shipped(), frames, relations)
+        self.frames, self.relations = frames, relations or built_in()
+        self._statements = StatementFinder(self.relations)
+        self._news = news_frames(self.relations)
+        self.name = digest(RULES, shipped(), frames, self.relations)
         """Articles that were stored under another name are extracted again."""
         self.needs = Needs(self._news, shipped()) if frames == "news" else None
         """The frames whose roles it reads, or None for all: any role may hold an entity."""
@@ -48,7 +48,7 @@ class Extractor:
         fillings = [
             filling
             for filling in find_fillings(discourse, is_read)
-            if self._frames != "entities"
+            if self.frames != "entities"
             or any(value.referents for value in filling.values)
             or (filling.sentence, filling.instance) in cited
         ]
@@ -60,6 +60,6 @@ class Extractor:
         )
 
     def _may_keep(self, discourse: Discourse, sentence: int, index: int) -> bool:
-        if self._frames == "news":
+        if self.frames == "news":
             return discourse.article.sentences[sentence].frames[index].frame in self._news
-        return self._frames == "all" or discourse.has_referents(sentence)
+        return self.frames == "all" or discourse.has_referents(sentence)

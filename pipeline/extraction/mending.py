@@ -27,6 +27,8 @@ def mended(sentence: Sentence, number: int) -> Tree:
     if skipped := dateline(tree, number):
         tree = _changed(tree, _without(tree, skipped))
     known = syntax(tree.lang)
+    if not (known.misread_verbs or known.free_order) and sentence.text.isascii():
+        return tree
     for word, form in enumerate(tree.forms):
         if form in known.misread_verbs and tree.words[word].upos != "VERB":
             tree = _changed(tree, _as_verb(tree, word))

@@ -6,10 +6,17 @@ from framekb.pipeline.extraction.arguments import Arguments, slots, syntax
 from framekb.pipeline.extraction.arguments.marks import SUBJECTS
 from framekb.pipeline.extraction.discourse import Discourse
 from framekb.pipeline.extraction.reference.words import PEOPLE, is_among, sort_of
+from framekb.pipeline.tree import Tree
 
 _CONFIDENCE = 0.85
 _OPENING = 5
 """How many sentences into an article a relative is still surely its first person's."""
+
+
+def may_lack_owner(tree: Tree, sentence: int, noun: int) -> bool:
+    is_opening = noun <= 2 and 0 < sentence <= _OPENING and tree.words[noun].relation in SUBJECTS
+    is_relative = is_opening and sort_of(tree, noun) == "relative"
+    return is_relative or is_among(tree, noun, relation_words(tree.lang).ownerless)
 
 
 def unsaid_owner(
@@ -17,6 +24,8 @@ def unsaid_owner(
 ) -> Mention | None:
     """The one firm or person just spoken of, for "The founder is Ada" and "La moglie, Ada, è"."""
     tree = discourse.trees[sentence]
+    if not may_lack_owner(tree, sentence, noun):
+        return None
     is_subject = tree.words[noun].relation in SUBJECTS
     own = discourse.denoted(sentence, noun)
     others = (w for slot in ("of", "for") for w in found.get(slot, ()))
@@ -29,14 +38,10 @@ def unsaid_owner(
             if is_told
             else set()
         )
-    elif (
-        is_subject and 0 < sentence <= _OPENING and sort_of(tree, noun) == "relative" and noun <= 2
-    ):
+    else:
         owners = (
             _only_people(discourse, sentence - 1) if syntax(tree.lang).drops_subjects else set()
         )
-    else:
-        return None
     span = tree.words[noun].span
     return (
         Mention(sentence, span, owners.pop(), "dropped", _CONFIDENCE) if len(owners) == 1 else None

@@ -1,7 +1,6 @@
 """The title of a post, from the noun that heads it."""
 
 from framekb.ontology.extraction import Mention
-from framekb.ontology.names import tidy
 from framekb.ontology.relations import relation_words
 from framekb.pipeline.extraction.arguments import slots, syntax
 from framekb.pipeline.extraction.discourse import Discourse
@@ -45,9 +44,7 @@ def post_of(discourse: Discourse, sentence: int, noun: int) -> Mention:
         last -= 1
     while first < noun and tree.words[first].upos in ("ADP", "PUNCT"):
         first += 1
-    return discourse.add_phrase(
-        sentence, tree.span(first, last), _title(tree, first, noun, last), "POST"
-    )
+    return discourse.add_post(sentence, tree.span(first, last), _title(tree, first, noun, last))
 
 
 def _title(tree: Tree, first: int, noun: int, last: int) -> str:
@@ -57,7 +54,7 @@ def _title(tree: Tree, first: int, noun: int, last: int) -> str:
     agreeing |= {noun} if tree.has(noun, "Number=Plur") else set()
     title = ""
     for word in range(first, last + 1):
-        text = tidy(tree.sentence.at(tree.words[word].span))
+        text = tree.texts[word]
         if word in agreeing:
             text = tree.words[word].lemma
             text = next(

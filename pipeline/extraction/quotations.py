@@ -9,8 +9,8 @@ from framekb.ontology.annotation import Article, Span
 from framekb.pipeline.tree import Tree
 
 _MARKS = re.compile(
-    r"""(?P<opening>[„«「]|(?<![^\s(\[:—–'’])(?:["“”]|``|['‘](?=[^\W\da-z]))(?=\S)|^["“])"""
-    r"""|[»」"“”]|''|(?<=\S)['’](?![a-zà-ž])"""
+    r"""(?=[„«「»」"“”`'‘’])(?:(?P<opening>[„«「]|(?<![^\s(\[:—–'’])(?:["“”]|``|['‘](?=[^\W\da-z]))(?=\S)|^["“])"""
+    r"""|[»」"“”]|''|(?<=\S)['’](?![a-zà-ž]))"""
 )
 _SINGLE = "'‘’"
 
@@ -46,10 +46,10 @@ def find_quotations(article: Article) -> list[Quotation]:
     return found
 
 
-def quoted_words(article: Article, trees: Sequence[Tree]) -> list[set[int]]:
+def quoted_words(quotations: Sequence[Quotation], trees: Sequence[Tree]) -> list[set[int]]:
     """By sentence. A name is no quotation, though Czech and Latvian put it in the same marks."""
     quoted: list[set[int]] = [set() for _ in trees]
-    for quotation in find_quotations(article):
+    for quotation in quotations:
         for number, (start, end) in quotation.parts.items():
             names = (name.span for name in trees[number].sentence.names)
             if not any(first <= start and end <= last for first, last in names):

@@ -28,10 +28,15 @@ class Use(Struct, frozen=True):
     def object_types(self) -> tuple[EndType, ...]:
         return self.way.object_types or self.relation.object
 
+    def may_hold(self, predicate: Predicate) -> bool:
+        has_subject = predicate.may_have(self.way.subject, self.subject_types)
+        return has_subject and predicate.may_have(self.way.object, self.object_types)
+
 
 class WayMatcher:
     def __init__(self, relations: Relations) -> None:
         self._uses = [Use(n, r, way) for n, r in relations.items() for way in r.ways]
+        self._frames = {frame for use in self._uses for frame in use.way.frames}
         self._triggers = cache(self._index)
 
     def _index(self, lang: str) -> tuple[Triggers[int], dict[str, list[int]]]:
@@ -46,7 +51,8 @@ class WayMatcher:
     def __call__(self, discourse: Discourse, sentence: int) -> Iterator[Candidate]:
         for predicate, uses in self.predicates(discourse, sentence):
             for use, own_words in uses:
-                yield from _candidates(use, predicate, own_words)
+                if use.may_hold(predicate):
+                    yield from _candidates(use, predicate, own_words)
 
     def predicates(
         self, discourse: Discourse, sentence: int
@@ -54,21 +60,20 @@ class WayMatcher:
         """Each word that some ways list, with those ways and the other words of their entries."""
         tree = discourse.trees[sentence]
         triggers, by_frame = self._triggers(tree.lang)
+        listed: dict[int, dict[int, set[int]]] = defaultdict(dict)
+        for word, number, others in triggers.find(tree):
+            listed[word].setdefault(number, set()).update(others)
         evoked = defaultdict(list)
         for index, instance in enumerate(tree.sentence.frames):
-            for word in tree.within(min(instance.target)):
+            for word in tree.within(min(instance.target)) if instance.frame in self._frames else ():
                 evoked[word].append(index)
-        for word in range(len(tree.words)):
-            uses: dict[int, set[int]] = defaultdict(set)
-            for number, others in triggers.at(tree, word):
-                uses[number] |= others
-            for index in evoked.get(word, ()):
-                uses |= {n: set() for n in by_frame.get(tree.sentence.frames[index].frame, ())}
-            if uses:
-                idiom = set().union(*uses.values())
-                predicate = Predicate(discourse, sentence, word, evoked.get(word, ()), idiom)
-                if predicate.is_usable:
-                    yield predicate, [(self._uses[number], own) for number, own in uses.items()]
+                for number in by_frame.get(instance.frame, ()):
+                    listed[word][number] = set()
+        for word, uses in sorted(listed.items()):
+            idiom = set().union(*uses.values())
+            predicate = Predicate(discourse, sentence, word, evoked.get(word, ()), idiom)
+            if predicate.is_usable:
+                yield predicate, [(self._uses[number], own) for number, own in uses.items()]
 
 
 def _candidates(use: Use, predicate: Predicate, own_words: set[int]) -> Iterator[Candidate]:
@@ -82,9 +87,11 @@ def _candidates(use: Use, predicate: Predicate, own_words: set[int]) -> Iterator
     )
     instance = None if index is None else frames[index]
     subjects = predicate.ends(way.subject, instance, use.subject_types)
-    places = [end.value for end in predicate.ends(way.at, None, way.at_types)]
+    if not subjects:
+        return
+    places = [end.value for end in predicate.ends(way.at, None, way.at_types)] if way.at else []
     at = places[0] if len(places) == 1 and isinstance(places[0], Mention) else None
-    if not subjects or (way.at and not at):
+    if way.at and not at:
         return
     objects = predicate.ends(way.object, instance, use.object_types)
     objects = [end for end in objects if not predicate.is_portfolio(end)]

@@ -1,6 +1,7 @@
 """What prepositions, cases, particles and dependency relations say of a word's dependents."""
 
 from collections import defaultdict
+from functools import cache
 from typing import Literal
 
 from msgspec import Struct
@@ -53,6 +54,7 @@ class Syntax(Struct, frozen=True):
     """Verbs that say only where their subject is."""
 
 
+@cache
 def syntax(lang: str) -> Syntax:
     return knowledge(lang, "syntax", Syntax)
 
@@ -112,7 +114,7 @@ def marked(tree: Tree, head: int) -> Arguments:
 
 def _slots_under(tree: Tree, head: int, child: int) -> tuple[Slot, ...]:
     relation = tree.words[child].relation
-    has_particle = syntax(tree.lang).head_last and child < head and not is_verb(tree, child)
+    has_particle = child < head and syntax(tree.lang).head_last and not is_verb(tree, child)
     if has_particle and (own := slots(tree, child)):
         return own
     if relation == "det" and tree.words[child].upos in ("PRON", "DET"):

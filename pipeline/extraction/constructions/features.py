@@ -1,6 +1,6 @@
 """What a construction can ask of a pair. docs/constructions.md has an example of each feature."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from framekb.pipeline.extraction.constructions.pairs import MAX_STEPS, End, Pair, Scene
 
@@ -13,33 +13,14 @@ _BARE = frozenset({"compound", "flat", "appos", "nmod"})
 _SILENT = frozenset({"punct", "det", "case", "cc", "conj"})
 
 
-def describe(scene: Scene, pair: Pair) -> Description:
-    inner = [_lemma(scene, word) for word in pair.path[1:-1]]
-    steps = [f"{_link(scene, word)}↑" for word in pair.up]
-    steps += [f"{_link(scene, word)}↓" for word in pair.down]
-    lemmas = [_lemma(scene, word) for word in pair.path]
-    between = _between(scene, pair)
-    order = "S{}O" if pair.subject.words.start < pair.object.words.start else "O{}S"
-    surface = order.format(" ".join(["", *between, ""]))
-    is_spelled_out = all(word in pair.gap for word in pair.path[1:-1])
-    return {
-        "path": [" ".join(steps)],
-        "between": [surface] if is_spelled_out and len(between) <= _MAX_BETWEEN else [],
-        "shape": [_shape(scene, pair)],
-        "wording": _wordings(scene, pair, steps, inner),
-        "subject": _context(scene, pair.subject, steps[:1], lemmas[1:2]),
-        "object": _context(scene, pair.object, steps[-1:], lemmas[-2:-1]),
-        "via": inner,
-        "frame": list(_frames(scene, pair)),
-        "near": list(_near(scene, pair)),
-        "name": [*_name(scene, pair.subject, "S"), *_name(scene, pair.object, "O")],
-        "steps": [f"≤{limit}" for limit in range(pair.steps, MAX_STEPS - 1)],
-    }
+def describe(scene: Scene, pair: Pair, features: Iterable[str] = ()) -> Description:
+    """The values of `features`, or of all."""
+    return {name: list(FEATURES[name](scene, pair)) for name in features or FEATURES}
 
 
 def conditions(description: Description) -> frozenset[str]:
     """Every condition that holds, as constructions write it."""
-    return frozenset(f"{name}: {value}" for name, own in description.items() for value in own)
+    return frozenset([f"{name}: {value}" for name, own in description.items() for value in own])
 
 
 def frames_in(conditions: Iterable[str]) -> set[str]:
@@ -54,22 +35,26 @@ def _lemma(scene: Scene, word: int) -> str:
     return "NUMBER" if scene.tree.words[word].upos == "NUM" else scene.tree.lemmas[word]
 
 
-def _link(scene: Scene, word: int) -> str:
-    tree, first = scene.tree, scene.attached(word)
-    markers = tree.children(word, "case", "mark") or tree.children(first, "case", "mark")
-    return ":".join([tree.words[first].relation, *(tree.forms[w] for w in markers[-1:])])
+def _steps(scene: Scene, pair: Pair) -> list[str]:
+    return [f"{scene.link(w)}↑" for w in pair.up] + [f"{scene.link(w)}↓" for w in pair.down]
 
 
-def _wordings(scene: Scene, pair: Pair, steps: list[str], inner: list[str]) -> list[str]:
+def _via(scene: Scene, pair: Pair) -> list[str]:
+    return [_lemma(scene, word) for word in pair.path[1:-1]]
+
+
+def _wordings(scene: Scene, pair: Pair) -> list[str]:
     """The path with all its words, and then with one alone: a verb, if it has any."""
-    words = pair.path[1:-1]
-    verbs = [at for at, word in enumerate(words) if scene.tree.words[word].upos == "VERB"]
-    variants = [
-        [lemma if at == kept else "_" for at, lemma in enumerate(inner)]
-        for kept in verbs or range(len(words))
-        if len(words) > 1 and words[kept] not in scene.end_at
-    ]
-    return [_interleaved(steps, lemmas) for lemmas in (inner, *variants)]
+    words, steps, inner = pair.path[1:-1], _steps(scene, pair), _via(scene, pair)
+    found = [_interleaved(steps, inner)]
+    if len(words) > 1:
+        verbs = [at for at, word in enumerate(words) if scene.tree.tags[word] == "VERB"]
+        for kept in verbs or range(len(words)):
+            if words[kept] not in scene.end_at:
+                blanks = ["_"] * len(words)
+                blanks[kept] = inner[kept]
+                found.append(_interleaved(steps, blanks))
+    return found
 
 
 def _interleaved(steps: list[str], inner: list[str]) -> str:
@@ -78,19 +63,20 @@ def _interleaved(steps: list[str], inner: list[str]) -> str:
 
 def _shape(scene: Scene, pair: Pair) -> str:
     """The path without words or directions, as languages differ on which noun heads a title."""
-    links = (_link(scene, word) for word in (*pair.up, *pair.down))
+    links = map(scene.link, (*pair.up, *pair.down))
     plain = ["beside" if link in _BARE else link.partition(":")[0] for link in links]
     tags = [scene.tree.words[word].upos for word in pair.path[1:-1]]
     return _interleaved(plain, tags)
 
 
 def _between(scene: Scene, pair: Pair) -> list[str]:
-    ends = scene.end_at
-    return [
-        _lemma(scene, word) if word in ends else _form(scene, word)
-        for word in pair.gap
-        if word not in ends or ends[word].head == word
-    ]
+    """The words between the two ends, if they are few and the path does not stray from them."""
+    ends, gap = scene.end_at, pair.gap
+    words = [word for word in gap if word not in ends or ends[word].head == word]
+    if len(words) > _MAX_BETWEEN or not all(word in gap for word in pair.path[1:-1]):
+        return []
+    order = "S{}O" if pair.subject.words.start < pair.object.words.start else "O{}S"
+    return [order.format(" ".join(["", *(_form(scene, word) for word in words), ""]))]
 
 
 def _form(scene: Scene, word: int) -> str:
@@ -101,11 +87,11 @@ def _form(scene: Scene, word: int) -> str:
     return _lemma(scene, word) if hidden else "–" if form in _DASHES else form
 
 
-def _context(scene: Scene, end: End, step: Iterable[str], neighbour: Iterable[str]) -> list[str]:
+def _context(scene: Scene, end: End, step: str, neighbour: int) -> list[str]:
     before, after = _form(scene, end.words.start - 1), _form(scene, end.words.stop)
     earlier, later = _form(scene, end.words.start - 2), _form(scene, end.words.stop + 1)
     surface = [f"{before} _", f"_ {after}", f"{earlier} {before} _", f"_ {after} {later}"]
-    return [*step, " ".join([*step, *neighbour]), *surface]
+    return [step, f"{step} {_lemma(scene, neighbour)}", *surface]
 
 
 def _near(scene: Scene, pair: Pair) -> Iterator[str]:
@@ -119,9 +105,9 @@ def _near(scene: Scene, pair: Pair) -> Iterator[str]:
 
 def _frames(scene: Scene, pair: Pair) -> Iterator[str]:
     """The frames on the path, alone and with the roles that the two ends have in them."""
-    tree, path = scene.tree, pair.path
+    tree, path = scene.tree, set(pair.path)
     for instance in tree.sentence.frames:
-        if any(word in path for word in tree.within(instance.target[0])):
+        if not path.isdisjoint(tree.within(instance.target[0])):
             filled = [(element.name, tree.within(element.span)) for element in instance.elements]
             subject, object_ = (
                 next((name for name, words in filled if end.head in words), "?")
@@ -134,3 +120,18 @@ def _name(scene: Scene, end: End, side: str) -> list[str]:
     """The word that tells what sort of organisation it is: a university, a party."""
     telling = end.kind == "ORG" and len(end.words) > 1
     return [f"{side} {scene.tree.forms[end.head]}"] if telling else []
+
+
+FEATURES: dict[str, Callable[[Scene, Pair], Iterable[str]]] = {
+    "path": lambda scene, pair: [" ".join(_steps(scene, pair))],
+    "between": _between,
+    "shape": lambda scene, pair: [_shape(scene, pair)],
+    "wording": _wordings,
+    "subject": lambda s, pair: _context(s, pair.subject, _steps(s, pair)[0], pair.path[1]),
+    "object": lambda s, pair: _context(s, pair.object, _steps(s, pair)[-1], pair.path[-2]),
+    "via": _via,
+    "frame": _frames,
+    "near": _near,
+    "name": lambda scene, pair: _name(scene, pair.subject, "S") + _name(scene, pair.object, "O"),
+    "steps": lambda _, pair: [f"≤{limit}" for limit in range(pair.steps, MAX_STEPS - 1)],
+}

@@ -7,7 +7,7 @@ from framekb.ontology.extraction import Mention
 from framekb.ontology.relations import Relation, Relations
 from framekb.pipeline.extraction.candidates import Candidate
 from framekb.pipeline.extraction.constructions.constructicon import Construction
-from framekb.pipeline.extraction.constructions.features import conditions, describe
+from framekb.pipeline.extraction.constructions.features import FEATURES, conditions, describe
 from framekb.pipeline.extraction.constructions.pairs import Pair, Scene, entity_type
 from framekb.pipeline.extraction.ends import Predicate
 
@@ -17,12 +17,20 @@ class ConstructionIndex:
 
     def __init__(self, constructions: Iterable[Construction]) -> None:
         self._by_ends: dict[str, dict[str, list[Construction]]] = {}
+        self._features: dict[str, set[str]] = defaultdict(set)
         for construction in constructions:
+            feature = construction.conditions[0].partition(": ")[0]
+            self._features[construction.ends] |= {feature} & FEATURES.keys()
             own = self._by_ends.setdefault(construction.ends, {})
             own.setdefault(construction.conditions[0], []).append(construction)
 
-    def __contains__(self, ends: str) -> bool:
-        return ends in self._by_ends
+    def is_anchored(self, scene: Scene, pair: Pair) -> bool:
+        """Whether any anchor holds. It is so of few pairs, and only those need a description."""
+        if not (features := self._features.get(ends := pair.kinds)):
+            return False
+        return (
+            not self._by_ends[ends].keys().isdisjoint(conditions(describe(scene, pair, features)))
+        )
 
     def signs(self, ends: str, holding: frozenset[str]) -> dict[str, dict[str, float]]:
         """By relation, the best Laplace ratio of what matches, and how much else agrees."""
@@ -54,8 +62,8 @@ class ConstructionMatcher:
     def __call__(self, scene: Scene, worded: Sequence[Candidate]) -> Iterator[Candidate]:
         """`worded` is what the ways found in the sentence."""
         index = self._indexes.get(scene.tree.lang) or self._indexes[""]
-        for pair in scene.pairs():
-            if pair.kinds in index:
+        for pair in scene.near_pairs():
+            if index.is_anchored(scene, pair) and not scene.has_rival(pair):
                 found = index.signs(pair.kinds, conditions(describe(scene, pair)))
                 for name, signs in found.items():
                     if may_state(scene, pair, name, self._relations[name], worded):

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import filterfalse
 
 from msgspec import Struct
 
@@ -17,6 +18,7 @@ MAX_ENDS = 24
 MIN_LIFE = 25
 """Fewer bare years after a name are more likely a term of office than a life."""
 
+_SUBJECTS = ("PER", "ORG")
 _DASH = re.compile(r"\s*[–—~]\s*|\s+-+\s+|(?<=\d{4})-")
 
 
@@ -70,7 +72,8 @@ class Scene:
     def __init__(self, discourse: Discourse, sentence: int, mentions: list[Mention]) -> None:
         self.discourse, self.sentence, self._mentions = discourse, sentence, mentions
         self.tree = discourse.trees[sentence]
-        self._chains: dict[int, list[int]] = {}
+        self._chains: dict[int, tuple[int, ...]] = {}
+        self._links: dict[int, str] = {}
 
     @cached_property
     def ends(self) -> list[End]:
@@ -94,38 +97,59 @@ class Scene:
         return End(value, kind, words, self.tree.head(words)) if words else None
 
     def pairs(self) -> Iterator[Pair]:
+        """The near pairs that have no rival."""
+        return filterfalse(self.has_rival, self.near_pairs())
+
+    def near_pairs(self) -> Iterator[Pair]:
         """Each person or organisation with each other end that is near it in the tree."""
+        referents = self.discourse.referents
+        if not any(referents[own.referent].type in _SUBJECTS for own in self._mentions):
+            return
         for subject in self.ends if len(self.ends) <= MAX_ENDS else ():
-            for object_ in self.ends if subject.kind in ("PER", "ORG") else ():
+            for object_ in self.ends if subject.kind in _SUBJECTS else ():
                 if subject.identity != object_.identity:
                     pair = self.pair(subject, object_)
-                    if pair and 0 < pair.steps <= MAX_STEPS and not self._has_rival(pair):
+                    if pair and 0 < pair.steps <= MAX_STEPS:
                         yield pair
 
     def pair(self, subject: End, object_: End) -> Pair | None:
         up, down = self._chain(subject.head), self._chain(object_.head)
-        top = next((word for word in up if word in down), None)
-        if top is None:
-            return None
-        descent = reversed(down[: down.index(top)])
-        return Pair(subject, object_, tuple(up[: up.index(top)]), tuple(descent), top)
+        for height, top in enumerate(up):
+            if top in down:
+                return Pair(subject, object_, up[:height], down[: down.index(top)][::-1], top)
+        return None
+
+    def link(self, word: int) -> str:
+        """The relation by which `word` hangs, with its preposition or conjunction."""
+        if word not in self._links:
+            tree, first = self.tree, self.attached(word)
+            markers = tree.children(word, "case", "mark") or tree.children(first, "case", "mark")
+            relation = tree.words[first].relation
+            self._links[word] = f"{relation}:{tree.forms[markers[-1]]}" if markers else relation
+        return self._links[word]
 
     def is_predicate(self, word: int) -> bool:
         return self.tree.words[word].upos == "VERB" or bool(self.tree.children(word, "cop"))
 
     def attached(self, word: int) -> int:
         """The word whose place in the tree `word` shares: a list's first, or Leeds for England."""
-        while (head := self.tree.words[word].head) != ROOT and not self.is_predicate(word):
-            relation = self.tree.words[word].relation
-            listed = relation == "conj" and not self.is_predicate(head)
-            places = all(w in self.end_at and self.end_at[w].kind == "LOC" for w in (word, head))
-            wider = places and head < word and not self.tree.children(word, "case")
-            if not (listed or wider) or self.tree.words[head].head == ROOT:
+        while (head := self.tree.words[word].head) != ROOT:
+            listed = self.tree.words[word].relation == "conj" and not self.is_predicate(head)
+            places = head < word and self._is_place(word) and self._is_place(head)
+            wider = places and not self.tree.children(word, "case")
+            if (
+                not (listed or wider)
+                or self.is_predicate(word)
+                or self.tree.words[head].head == ROOT
+            ):
                 break
             word = head
         return word
 
-    def _has_rival(self, pair: Pair) -> bool:
+    def _is_place(self, word: int) -> bool:
+        return word in self.end_at and self.end_at[word].kind == "LOC"
+
+    def has_rival(self, pair: Pair) -> bool:
         """Whether another of either end's kind stands between them, to take what is said."""
         ends = (pair.subject, pair.object)
         places = {self.attached(end.head) for end in ends}
@@ -137,11 +161,12 @@ class Scene:
             for word in (*pair.gap, *pair.path[1:-1])
         )
 
-    def _chain(self, word: int) -> list[int]:
+    def _chain(self, word: int) -> tuple[int, ...]:
         if word not in self._chains:
-            self._chains[word] = chain = [word]
+            chain = [word]
             while (head := self.tree.words[self.attached(chain[-1])].head) != ROOT:
                 chain.append(head)
+            self._chains[word] = tuple(chain)
         return self._chains[word]
 
 

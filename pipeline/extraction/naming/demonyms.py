@@ -12,8 +12,8 @@ _LONGEST_DEMONYM = 3
 def find_demonyms(line: Line) -> Iterator[tuple[Span, str]]:
     """Each one that is in no name, with its country's name."""
     taken = -1
-    for first in range(line.size):
-        if first <= taken or (line.known.capitalised_demonyms and not line.is_capital(first)):
+    for first in line.capitalised if line.known.capitalised_demonyms else range(line.size):
+        if first <= taken:
             continue
         longest = _LONGEST_DEMONYM if line.is_capital(first + 1) or line.touches(first) else 1
         for last in reversed(range(first, min(first + longest, line.size))):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import repeat
 
 from framekb.ontology.declension import owner, stem
 from framekb.ontology.extraction import EntityType
@@ -20,20 +21,22 @@ Known = dict[tuple[str, ...], EntityType]
 
 
 def add_echoes(lines: Sequence[Line]) -> None:
-    _part_neighbours(lines)
-    known, parts = _known_names(lines), _known_parts(lines)
-    openings = {words[0] for words in (*known, *parts)}
+    known = _known_names(lines)
+    if _part_neighbours(lines, known):
+        known = _known_names(lines)
+    parts = _known_parts(lines)
+    longest = {words[0]: len(words) for words in sorted((*known, *parts), key=len)}
     for line in lines:
-        word = 0
-        while word < line.size:
-            if line.is_capital(word) or not line.known.capitals:
-                if _loose(line.bare[word], line.lang) in openings:
-                    word = _echo(line, word, known, parts)
-                elif line.is_free(word) and (name := owner(line.texts[word], line.lang)):
-                    loose = (_loose(name, line.lang),)
-                    if "PER" in (known.get(loose), parts.get(loose)):
-                        line.put(Spot(word, word, "PER", _ECHO))
-            word += 1
+        taken = -1
+        for word in line.capitalised if line.known.capitals else range(line.size):
+            if word <= taken:
+                continue
+            if length := longest.get(_loose(line.bare[word], line.lang)):
+                taken = _echo(line, word, min(length, _LONGEST_NAME), known, parts)
+            elif line.is_free(word) and (name := owner(line.texts[word], line.lang)):
+                loose = (_loose(name, line.lang),)
+                if "PER" in (known.get(loose), parts.get(loose)):
+                    line.put(Spot(word, word, "PER", _ECHO))
 
 
 @lru_cache(maxsize=50_000)
@@ -42,7 +45,7 @@ def _loose(word: str, lang: str) -> str:
 
 
 def _spelling(line: Line, first: int, last: int) -> tuple[str, ...]:
-    return tuple(_loose(word, line.lang) for word in line.bare[first : last + 1])
+    return tuple(map(_loose, line.bare[first : last + 1], repeat(line.lang)))
 
 
 def _known_names(lines: Sequence[Line]) -> Known:
@@ -72,9 +75,12 @@ def _known_parts(lines: Sequence[Line]) -> Known:
     return parts
 
 
-def _part_neighbours(lines: Sequence[Line]) -> None:
-    """Split "Acme Ada Moreno", taken for one person, where Acme or Ada Moreno stands alone too."""
-    known = _known_names(lines)
+def _part_neighbours(lines: Sequence[Line], known: Known) -> bool:
+    """Split "Acme Ada Moreno", taken for one person, where Acme or Ada Moreno stands alone too.
+
+    Tell whether any name was split.
+    """
+    any_split = False
     surnames = {words[-1:] for words, type_ in known.items() if type_ == "PER" and len(words) > 1}
     for line in lines:
         for spot in line.spots():
@@ -88,12 +94,14 @@ def _part_neighbours(lines: Sequence[Line]) -> None:
                 if type_ and is_other and not line.touches(cut) and line.is_capital(cut + 1):
                     line.put(Spot(spot.first, cut, type_, _ECHO))
                     line.put(Spot(cut + 1, spot.last, "PER", spot.confidence))
+                    any_split = True
                     break
+    return any_split
 
 
-def _echo(line: Line, first: int, known: Known, parts: Known) -> int:
+def _echo(line: Line, first: int, longest: int, known: Known, parts: Known) -> int:
     """Mark the longest known name that begins at `first`, and return its last word."""
-    words = _spelling(line, first, first + _LONGEST_NAME - 1)
+    words = _spelling(line, first, first + longest - 1)
     for length in range(len(words), 0, -1):
         last = first + length - 1
         if (type_ := known.get(words[:length])) and _fits(line, first, last):

@@ -38,14 +38,14 @@ def group(usages: Sequence[Usage]) -> list[tuple[Identity, float]]:
             for full in bearers.get(identity, ())
             if not usage.gender or genders.get(full, usage.gender) == usage.gender
         ]
-        seen = sorted((last_seen[full], full) for full in fitting if full in last_seen)
         if len(fitting) == 1:
             identity = fitting[0]
-        elif len(seen) == 1 and usage.type == "PER":
-            # A relative who is introduced later is not yet meant.
-            identity = seen[0][1]
-        elif usage.type == "PER" and seen and seen[-1][0] > seen[-2][0]:
-            identity, confidence = seen[-1][1], _BY_RECENCY
+        elif fitting and usage.type == "PER":
+            seen = sorted((last_seen[full], full) for full in fitting if full in last_seen)
+            if len(seen) == 1:  # A relative who is introduced later is not yet meant.
+                identity = seen[0][1]
+            elif seen and seen[-1][0] > seen[-2][0]:
+                identity, confidence = seen[-1][1], _BY_RECENCY
         last_seen[identity] = usage.sentence
         chosen.append((identity, confidence))
     return chosen
@@ -99,18 +99,20 @@ def _bearers(usages: Sequence[Usage], own: Sequence[Identity]) -> dict[Identity,
 
 def referent_of(identity: Identity, usages: Sequence[Usage]) -> Referent:
     """The referent that `usages` stand for. Its name is the best base form of its full name."""
+    if len(usages) == 1:
+        return Referent(usages[0].base, *identity, gender=usages[0].gender)
     by_key: dict[str, list[Usage]] = defaultdict(list)
     for usage in usages:
         by_key[usage.key].append(usage)
     names = {key: _best_base(same) for key, same in by_key.items()}
     full = [key for key, same in by_key.items() if _identity(same[0]) == identity] or list(names)
     best = max(full, key=lambda k: (not names[k].isupper(), len(k.split()), len(by_key[k])))
-    genders = Counter(usage.gender for usage in usages if usage.gender)
+    genders = [usage.gender for usage in usages if usage.gender]
     return Referent(
         names[best],
         *identity,
         aliases=tuple(sorted(set(names.values()) - {names[best]})),
-        gender=genders.most_common(1)[0][0] if genders else "",
+        gender=Counter(genders).most_common(1)[0][0] if genders else "",
     )
 
 

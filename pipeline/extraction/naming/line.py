@@ -1,6 +1,8 @@
 """A sentence as the naming steps see it: how its words are written, and the names found so far."""
 
 from collections.abc import Iterator
+from itertools import compress, count
+from operator import ne
 
 from msgspec import Struct
 
@@ -55,15 +57,17 @@ class Spot(Struct, gc=False):
 class Line:
     def __init__(self, tree: Tree) -> None:
         self.tree, self.lang, self.known = tree, tree.lang, name_words(tree.lang)
-        self.texts = [tidy(tree.sentence.at(word.span)) for word in tree.words]
+        self.texts = tree.texts
         self.bare = self.texts
         """Less their particles."""
         if word_forms(tree.lang).particles:
             self.bare = [self._stripped(word) for word in range(len(self.texts))]
         self.size = len(self.texts)
         self.spot_at: dict[int, Spot] = {}
-        self.opening = next((i for i, text in enumerate(self.texts) if text.isalnum()), 0)
-        content = [t for t, w in zip(self.texts, tree.words, strict=True) if w.upos in _CONTENT]
+        self.capitalised = list(compress(count(), map(ne, self.texts, tree.forms)))
+        """The words of which `is_capital` is true."""
+        self.opening = next(compress(count(), map(str.isalnum, self.texts)), 0)
+        content = list(compress(self.texts, map(_CONTENT.__contains__, tree.tags)))
         self.is_headline = len(content) > 1 and all(text[:1].isupper() for text in content)
         """Whether capitals say nothing, because every word has one."""
 
@@ -77,7 +81,8 @@ class Line:
         return text.removesuffix(rules.citation) if is_predicate and rules else bare
 
     def spots(self) -> list[Spot]:
-        return [spot for word, spot in sorted(self.spot_at.items()) if word == spot.first]
+        at = self.spot_at
+        return [at[word] for word in sorted(at) if at[word].first == word] if at else []
 
     def standing_spots(self) -> Iterator[Spot]:
         """The same, less those that are replaced before their turn comes."""
@@ -110,17 +115,22 @@ class Line:
             return False
         return self.tree.forms[word] in words or self.tree.lemmas[word] in words
 
+    def has_any(self, words: Words) -> bool:
+        return not (words.isdisjoint(self.tree.forms) and words.isdisjoint(self.tree.lemmas))
+
     def feature(self, word: int, name: str) -> str:
         return self.tree.feature(word, name)
 
     def written(self, first: int, last: int) -> str:
-        return self.at(self.tree.span(first, last))
+        return self.texts[first] if first == last else self.at(self.tree.span(first, last))
 
     def at(self, span: Span) -> str:
         return tidy(self.tree.sentence.at(span))
 
     def span_to(self, first: int, last: int, kept: str) -> Span:
         """The span of words, cut after `kept`, the composed beginning of the last."""
+        if kept == self.texts[last]:
+            return self.tree.span(first, last)
         start, end = self.tree.words[last].span
         cuts = (cut for cut in range(end, start, -1) if self.at((start, cut)) == kept)
         return self.tree.words[first].span[0], next(cuts, end)
@@ -146,7 +156,7 @@ class Line:
 
     def is_proper(self, word: int) -> bool:
         """Whether `word` is written as part of a name, and is no title, month or nationality."""
-        if not self.is_capital(word) or self.upos(word) not in _NOMINAL:
+        if not self.is_capital(word) or self.tree.tags[word] not in _NOMINAL:
             return False
         text = self.texts[word]
         if self.is_title(word) or self.among(word, self.known.calendar):
@@ -173,11 +183,10 @@ class Line:
 
     def runs(self) -> Iterator[tuple[int, int]]:
         """The first and last word of each run of proper words that is in no name yet."""
-        word = 0
-        while word < self.size:
-            if self.is_free(word) and self.is_proper(word):
-                first, word = word, self.token(word, 1)
-                while self.is_free(word + 1) and self.is_proper(word + 1):
-                    word = self.token(word + 1, 1)
-                yield first, word
-            word += 1
+        last = -1
+        for first in self.capitalised:
+            if first > last and first not in self.spot_at and self.is_proper(first):
+                last = self.token(first, 1)
+                while self.is_free(last + 1) and self.is_proper(last + 1):
+                    last = self.token(last + 1, 1)
+                yield first, last

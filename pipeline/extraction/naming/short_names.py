@@ -89,7 +89,8 @@ def _has_both_ends(short: Usage, full: Usage) -> bool:
 def acronym_keys(usage: Usage) -> list[str]:
     if usage.type not in ("ORG", "LOC"):
         return []
-    words = usage.base.replace("-", " ").split()
+    if len(words := usage.base.replace("-", " ").split()) < 2:
+        return []
     spellings = (
         initials
         for chosen in (words, words[: len(words) - has_legal_form(usage.base)])
@@ -107,7 +108,7 @@ def acronym_keys(usage: Usage) -> list[str]:
 def declares(full: Usage, short: Usage) -> bool:
     """Whether brackets give `short` as an acronym or a spelling of `full`, or the reverse."""
     line = full.line
-    if short.line is not line:
+    if short.line is not line or "(" not in line.texts:
         return False
     left, right = sorted((full.spot, short.spot), key=lambda spot: spot.first)
     between = [line.form(word) for word in range(left.last + 1, right.first)]

@@ -1,6 +1,6 @@
 """Whether a name is a person's, an organisation's or a place's, by all that the article shows."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 
 from framekb.ontology.extraction import EntityType
@@ -19,7 +19,7 @@ _IN_HEADLINE = 40
 def mend_types(usages: Sequence[Usage]) -> None:
     named = [usage for usage in usages if usage.type != "PRIZE"]
     keys = [name_key(usage.text.title(), "ORG", usage.line.lang) for usage in named]
-    votes: dict[str, Counter[EntityType]] = defaultdict(Counter)
+    votes: dict[str, dict[EntityType, int]] = defaultdict(lambda: defaultdict(int))
     for usage, key in zip(named, keys, strict=True):
         spot = usage.spot
         if not spot.firm and (shown := _shown_type(usage)):
@@ -29,21 +29,20 @@ def mend_types(usages: Sequence[Usage]) -> None:
         if not spot.firm and spot.type != "PER" and _is_country(usage):
             votes[key]["LOC"] += _FIRM
     for usage, key in zip(named, keys, strict=True):
-        surname = votes.get(key.rpartition(" ")[2], Counter())
         is_doubtful = usage.type == "LOC" and not usage.spot.firm and not is_place(usage.text)
-        if is_doubtful and " " in key and set(surname) == {"PER"}:
+        if is_doubtful and " " in key and set(votes.get(key.rpartition(" ")[2], ())) == {"PER"}:
             votes[key]["PER"] += _FIRM
     bearers: dict[str, set[EntityType]] = defaultdict(set)
-    for key, counts in votes.items():
+    voted = {key: max(counts, key=counts.__getitem__) for key, counts in votes.items()}
+    for key, type_ in voted.items():
         first, *others = key.split() or [""]
-        type_ = counts.most_common(1)[0][0]
         if others and type_ != "LOC":
             bearers[first].add(type_)
             if type_ == "PER":
                 bearers[others[-1]].add(type_)
     for usage, key in zip(named, keys, strict=True):
         if not usage.spot.firm:
-            usage.spot.type = _voted_type(usage, votes[key], bearers.get(key, set()))
+            usage.spot.type = _voted_type(usage, voted[key], bearers.get(key, set()))
 
 
 def _shown_type(usage: Usage) -> EntityType | None:
@@ -72,10 +71,9 @@ def _shown_type(usage: Usage) -> EntityType | None:
     return outer if outer == "ORG" else inner or outer
 
 
-def _voted_type(usage: Usage, votes: Counter[EntityType], bearers: set[EntityType]) -> EntityType:
+def _voted_type(usage: Usage, voted: EntityType, bearers: set[EntityType]) -> EntityType:
     """`bearers` are the types of the article's longer names that this may be short for."""
     line, spot = usage.line, usage.spot
-    voted = votes.most_common(1)[0][0]
     if spot.type in bearers or (spot.type == voted and not bearers):
         return spot.type
     if spot.type == "PER" and cues.has_title(line, spot.first, spot.last):

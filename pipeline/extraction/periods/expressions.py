@@ -68,7 +68,7 @@ class Grammar:
     def __init__(self, known: TimeWords) -> None:
         self.known = known
         self._slots = {
-            slot: "|".join([*known.words.get(slot, ()), _NUMBERS.get(slot, NEVER)])
+            slot: "|".join([*map(_quickened, known.words.get(slot, ())), _NUMBERS.get(slot, NEVER)])
             for slot in {*known.words, *_NUMBERS}
         }
         patterns = [r"{year}-(?=\d\d-\d\d){mm}-{day}", *known.patterns]
@@ -96,6 +96,13 @@ class Grammar:
             if unit := values.pop("ago", 0):
                 values[("days", "weeks", "months", "years")[unit - 1]] = -count
             yield Expression(match.span(), is_bare=is_bare, **values)
+
+
+def _quickened(words: str) -> str:
+    """Spell out each first letter's two cases, so that `re` can pass over a word unread."""
+    if "(" in words or "[" in words:
+        return words
+    return re.sub(r"(?<![^|])[^\W\d]", lambda m: f"(?-i:[{m[0].lower()}{m[0].upper()}])", words)
 
 
 @cache

@@ -32,7 +32,7 @@ def _may_speak(antecedent: Antecedent) -> bool:
 
 
 class Fit:
-    """An anaphor in its sentence. Called with an antecedent, it gives that one's salience."""
+    """An anaphor in its sentence."""
 
     def __init__(
         self,
@@ -111,7 +111,7 @@ class Fit:
         """In "Ada met the singer" and "Ada said the singer had left", she is not the singer."""
         return not self._subject or self._subject.identity != bearer.identity
 
-    def __call__(self, antecedent: Antecedent) -> float:
+    def salience(self, antecedent: Antecedent) -> float:
         anaphor, phrases = self._anaphor, self._phrases
         if antecedent.plural != anaphor.wants.plural or antecedent.identity in self._barred:
             return 0.0

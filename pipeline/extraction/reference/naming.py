@@ -10,8 +10,11 @@ class Naming:
         self.words = words = tree.within(mention.span)
         self.head = tree.head(words)
         self.dependents = [c for word in words for c in tree.children(word) if c not in words]
-        cases = [case for word in words if (case := tree.feature(word, "Case"))]
-        self.case = next((case for case in cases if case != "Gen"), "Gen" if cases else "")
+        self.case = ""
+        """The first that is not the genitive, if there is one."""
+        for word in words:
+            if self.case in ("", "Gen"):
+                self.case = tree.feature(word, "Case") or self.case
         self.prepositions = [
             c for c in self.dependents if c < words[0] and tree.words[c].relation == "case"
         ]

@@ -1,7 +1,6 @@
 """A sentence's phrases, named or not, as antecedents."""
 
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 
 from framekb.ontology.extraction import Mention
 from framekb.pipeline.extraction.reference import genders
@@ -49,18 +48,12 @@ class Phrases:
             for word in tree.within(span)
         }
         """The words whose frames suggest a person."""
-
-    @cached_property
-    def speakers(self) -> list[int]:
-        """The subjects of the verbs of saying outside quotations."""
-        tree = self.tree
-        return [
+        self.speakers = [
             next(iter(tree.children(verb, *SUBJECTS)), verb)
-            for verb, word in enumerate(tree.words)
-            if word.upos == "VERB"
-            and verb not in self.quoted
-            and tree.lemmas[verb] in self.known.saying
+            for verb, tag in enumerate(tree.tags)
+            if tag == "VERB" and verb not in quoted and tree.lemmas[verb] in self.known.saying
         ]
+        """The subjects of the verbs of saying outside quotations."""
 
     def of_names(self) -> Iterator[Antecedent]:
         """Each name with its titles, and each list of names."""
@@ -148,8 +141,7 @@ class Phrases:
         """An antecedent with the weight of the place that `word` has."""
         tree, own = self.tree, self.tree.words[word]
         own = tree.words[own.head] if own.relation == "conj" else own
-        found = Antecedent(self.number, word, identity, type_, role_weight(tree, word), gender)
-        found.plural, found.quoted = plural, word in self.quoted
-        found.is_subject = own.relation in SUBJECTS
-        found.speaks = word in self.speakers
-        return found
+        return Antecedent(
+            self.number, word, identity, type_, role_weight(tree, word), gender, plural,
+            word in self.quoted, own.relation in SUBJECTS, word in self.speakers,
+        )  # fmt: skip

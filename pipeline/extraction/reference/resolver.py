@@ -21,7 +21,13 @@ from framekb.pipeline.extraction.reference.bound import bound_to, speaker_of, to
 from framekb.pipeline.extraction.reference.cast import Cast
 from framekb.pipeline.extraction.reference.phrases import Phrases
 from framekb.pipeline.extraction.reference.salience import MAIN_SUBJECT, OBLIQUE, Antecedent, choose
-from framekb.pipeline.extraction.reference.words import BODIES, is_among, is_plural, sort_of
+from framekb.pipeline.extraction.reference.words import (
+    BODIES,
+    is_among,
+    is_plural,
+    pronouns,
+    sort_of,
+)
 from framekb.pipeline.tree import Tree
 
 _MEMORY = 60
@@ -64,26 +70,27 @@ class _Reading:
 
     def read(self) -> None:
         phrases, tree = self._phrases, self._tree
-        bound = []
+        bound, listed, drops = [], pronouns(tree.lang), phrases.known.dropping
         for word, own in enumerate(tree.words):
             if word in phrases.named or word in phrases.denoted or own.upos == "PUNCT":
                 pass
-            elif anaphor := pronoun_at(tree, word):
+            elif tree.forms[word] in listed and (anaphor := pronoun_at(tree, word)):
                 if anaphor.wants.use == "personal":
                     self._settle(anaphor, self._by_salience(anaphor))
                 else:
                     bound.append(anaphor)
-            elif anaphor := dropped_at(tree, word):
+            elif drops and (anaphor := dropped_at(tree, word)):
                 self._dropped(anaphor)
             elif (
                 own.upos in ("NOUN", "PROPN")
-                or (sort_of(tree, word) and own.upos == "ADV")
+                or (own.upos == "ADV" and sort_of(tree, word))
                 or (own.upos == "NUM" and own.relation in SUBJECTS and is_pair(tree, word))
             ):
                 self._noun(word)
-            self._recent.extend(
-                found[word] for found in (self._heads, self._lists) if word in found
-            )
+            if word in self._heads:
+                self._recent.append(self._heads[word])
+            if word in self._lists:
+                self._recent.append(self._lists[word])
         for anaphor in bound:
             self._bound(anaphor)
 
@@ -137,8 +144,8 @@ class _Reading:
 
     def _by_salience(self, anaphor: Anaphor) -> Choice | None:
         fit = self._fit(anaphor)
-        ahead = [fit.ahead] if fit.ahead else []
-        choice = choose((a, fit(a)) for a in (*self._recent, *ahead))
+        known = [*self._recent, *filter(None, [fit.ahead])]
+        choice = choose(zip(known, map(fit.salience, known), strict=True))
         if choice is None or not choice[0].is_named:
             return choice
         is_sure = choice[1] >= self._phrases.known.least_confidence

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container, Iterable
 from itertools import islice
+from operator import itemgetter
 
 from msgspec import Struct
 
@@ -23,6 +24,7 @@ _LEAD = 1.6
 """How many times the runner-up's salience the winner needs."""
 _FLOOR = 0.3
 DEPTH = 8
+_WEIGHT = itemgetter(0)
 
 
 class Antecedent(Struct):
@@ -82,11 +84,11 @@ def choose(weighed: Iterable[tuple[Antecedent, float]]) -> tuple[Antecedent, flo
             mentions[antecedent.identity].append((weight, antecedent))
     ranked = []
     for own in mentions.values():
-        top, antecedent = max(own, key=lambda pair: pair[0])
-        ranked.append((top + _REPETITION * (sum(weight for weight, _ in own) - top), antecedent))
+        top, antecedent = max(own, key=_WEIGHT)
+        ranked.append((top + _REPETITION * (sum(map(_WEIGHT, own)) - top), antecedent))
     if not ranked:
         return None
-    ranked.sort(key=lambda pair: -pair[0])
+    ranked.sort(key=_WEIGHT, reverse=True)
     (best, winner), second = ranked[0], ranked[1][0] if len(ranked) > 1 else 0.0
     if best < _FLOOR or best < _LEAD * second:
         return None

@@ -182,7 +182,9 @@ class Titles:
     def _loose(self, name: Naming) -> Iterator[int]:
         """The nouns in apposition after the name: "Ada Moreno, the chief"."""
         tree = self._tree
-        first = next((noun for noun in name.dependents if self._is(noun, "appos")), len(tree.words))
+        if not (asides := [noun for noun in name.dependents if self._is(noun, "appos")]):
+            return
+        first = asides[0]
         for noun in name.dependents:
             # The second of two often hangs on the name, though it has no article of its own.
             is_second = (

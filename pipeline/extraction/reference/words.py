@@ -114,6 +114,7 @@ class ReferenceWords(Struct, frozen=True):
     """Predicates whose "it", or missing subject, is seldom anybody."""
 
 
+@cache
 def reference_words(lang: str) -> ReferenceWords:
     return knowledge(lang, "reference", ReferenceWords)
 

@@ -10,6 +10,7 @@ from framekb.pipeline.extraction.stance.nesting import Nesting
 from framekb.pipeline.extraction.stance.scope import NEGATED, PLAIN, Scope, Voice, scope_of
 
 _BREAKS = frozenset(",;:()–—")
+_HEDGES = frozenset({"alleged", "conditional", "asked"})
 _BETWEEN_NEGATOR_AND_VERB = ("AUX", "ADV", "PRON", "PART")
 
 
@@ -97,10 +98,12 @@ class Clauses:
     def _hedge(self, word: int) -> Scope:
         """A word such as "allegedly" or "if" earlier in the same stretch between commas."""
         tree, marks = self._tree, self._marks
+        if _HEDGES.isdisjoint(marks.modifiers[:word]):
+            return PLAIN
         for other in range(word - 1, -1, -1):
             if tree.forms[other] in _BREAKS or marks.plays(other, "contrast"):
                 break
-            effect, upos = marks.modifiers[other], tree.words[other].upos
+            effect, upos = marks.modifiers[other], tree.tags[other]
             is_hedge = effect == "alleged" and upos in ("ADV", "PART", "AUX")
             if is_hedge or (effect in ("conditional", "asked") and upos == "SCONJ"):
                 return scope_of(effect)
@@ -118,10 +121,10 @@ class Clauses:
         tree, marks, found = self._tree, self._marks, []
         commas = [word for word, form in enumerate(tree.forms) if form == ","]
         for word, effect in enumerate(marks.modifiers):
-            opens = word == 0 or word - 1 in commas
-            head, upos = tree.words[word].head, tree.words[word].upos
-            if effect == "said" and opens and head != ROOT and upos not in ("ADJ", "NUM", "NOUN"):
-                found.append((word, max(word, head), Voice(marks.sentence, source=head)))
+            if effect == "said" and (word == 0 or word - 1 in commas):
+                head = tree.words[word].head
+                if head != ROOT and tree.tags[word] not in ("ADJ", "NUM", "NOUN"):
+                    found.append((word, max(word, head), Voice(marks.sentence, source=head)))
         if ":" in tree.forms[1:5]:  # "Police: Reed killed Lind", but not a dateline
             colon, names = tree.forms.index(":"), tree.sentence.names
             is_place = any(name.type == "LOC" and name.span[0] == 0 for name in names)

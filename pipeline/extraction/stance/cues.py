@@ -83,6 +83,10 @@ class Cue(Struct, frozen=True):
     roles: frozenset[Role]
 
 
+_UNLISTED = Cue(None, None, None, frozenset())
+
+
+@cache
 def claim_words(lang: str) -> ClaimWords:
     return knowledge(lang, "claims", ClaimWords)
 
@@ -94,6 +98,9 @@ def cue(lang: str, form: str, lemma: str = "") -> Cue:
     spellings = [form, lemma]
     if known.negative_prefix:
         spellings += [spelling.removeprefix(known.negative_prefix) for spelling in spellings]
+    listed = _all_words(lang)
+    if _whole(listed).isdisjoint(spellings) and not any(map(_pattern(listed).fullmatch, spellings)):
+        return _UNLISTED
 
     def effect(table: dict[Effect, str], texts: list[str]) -> Effect | None:
         whole = (e for text in texts for e, words in table.items() if text in _whole(words))
@@ -123,6 +130,13 @@ def pairs(lang: str, table: Literal["modifiers", "governors"]) -> dict[tuple[str
         for entry in words.split()
         if "_" in entry
     }
+
+
+@cache
+def _all_words(lang: str) -> str:
+    known = claim_words(lang)
+    tables = (known.modifiers, known.governors, known.verb_forms, known.roles)
+    return " ".join(words for table in tables for words in table.values())
 
 
 @cache

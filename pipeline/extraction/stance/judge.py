@@ -10,13 +10,13 @@ from msgspec.structs import replace
 from framekb.ontology.annotation import ROOT
 from framekb.ontology.extraction import Stance
 from framekb.pipeline.extraction.discourse import Discourse
-from framekb.pipeline.extraction.quotations import Quotation, find_quotations
+from framekb.pipeline.extraction.quotations import Quotation
 from framekb.pipeline.extraction.stance.clauses import Clauses
 from framekb.pipeline.extraction.stance.cues import claim_words
 from framekb.pipeline.extraction.stance.endings import EndingReader
 from framekb.pipeline.extraction.stance.marks import Marks
 from framekb.pipeline.extraction.stance.scope import PLAIN, Scope, Voice, scope_of
-from framekb.pipeline.extraction.stance.speakers import Speaker, speaker_of
+from framekb.pipeline.extraction.stance.speakers import Speakers
 
 _ASSERTED = Stance()
 _QUESTION = re.compile(r"\?[\W]*$")
@@ -27,15 +27,9 @@ class _Memory:
 
     def __init__(self, discourse: Discourse) -> None:
         self.readers: dict[int, Clauses | EndingReader] = {}
-        self.speakers: dict[Voice, Speaker] = {}
-        self.sources = {
-            number
-            for number, sentence in enumerate(discourse.article.sentences)
-            if re.match(claim_words(sentence.lang).names_source, sentence.text)
-        }
-        """The sentences that say whose word the one before is: "Lo riferisce la polizia"."""
+        self.speakers = Speakers(discourse)
         self.quotations: dict[int, list[Quotation]] = {}
-        for quotation in find_quotations(discourse.article):
+        for quotation in discourse.quotations:
             for sentence in quotation.parts:
                 self.quotations.setdefault(sentence, []).append(quotation)
 
@@ -68,7 +62,7 @@ class _Judge:
             scope = self._as_part_of_its_clause(scope, word)
         if not scope.presupposed:
             scope = self._quoted(scope, word)
-            if not scope.voices and self._sentence + 1 in self._memory.sources:
+            if not scope.voices and self._source_follows():
                 voices = self._reader(self._sentence + 1).sayings()
                 scope = scope.under(Scope(voices=tuple(islice(voices, 1))))
         if not scope.voices:
@@ -77,7 +71,7 @@ class _Judge:
                 if scope.negated or scope.modality
                 else _ASSERTED
             )
-        speakers = [self._speaker(voice) for voice in scope.voices]
+        speakers = [self._memory.speakers.of(self._discourse, voice) for voice in scope.voices]
         others = [speaker for speaker in speakers if not speaker.is_among(parties)]
         speaker = (
             speakers[0] if scope.modality in ("alleged", "denied") else (others or speakers)[0]
@@ -119,11 +113,10 @@ class _Judge:
             and (words := tree.within(dated.span))
         } - {ROOT}
 
-    def _speaker(self, voice: Voice) -> Speaker:
-        speakers = self._memory.speakers
-        if voice not in speakers:
-            speakers[voice] = speaker_of(self._discourse, voice)
-        return speakers[voice]
+    def _source_follows(self) -> bool:
+        """Whether the next sentence says whose word this one is: "Lo riferisce la polizia"."""
+        following = self._discourse.article.sentences[self._sentence + 1 : self._sentence + 2]
+        return any(re.match(claim_words(own.lang).names_source, own.text) for own in following)
 
     def _quoted(self, scope: Scope, word: int) -> Scope:
         """Add the question mark that ends the word's sentence or quotation, and who is quoted."""

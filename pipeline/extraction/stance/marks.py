@@ -1,8 +1,7 @@
 """What a word's own form, auxiliaries, adverbs and conjunctions say of it."""
 
 from collections.abc import Iterator
-from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 from framekb.ontology.annotation import ROOT
 from framekb.pipeline.extraction.arguments import syntax
@@ -35,17 +34,13 @@ class Marks:
     def __init__(self, tree: Tree, sentence: int) -> None:
         self.tree, self.sentence = tree, sentence
         lang, forms = tree.lang, tree.forms
-        self.cues = [cue(lang, *spelt) for spelt in zip(forms, tree.lemmas, strict=True)]
+        self.cues = list(map(cue, repeat(lang), forms, tree.lemmas))
         self.modifiers = [found.modifier for found in self.cues]
-        listed = pairs(lang, "modifiers")
-        for first, pair in enumerate(pairwise(forms)):
-            if effect := listed.get(pair):
+        for first, effect in enumerate(map(pairs(lang, "modifiers").get, pairwise(forms))):
+            if effect:
                 self.modifiers[first : first + 2] = effect, effect
+        self.names = {word for name in tree.sentence.names for word in tree.within(name.span)}
         self._prefix = claim_words(lang).negative_prefix
-
-    @cached_property
-    def names(self) -> set[int]:
-        return {word for name in self.tree.sentence.names for word in self.tree.within(name.span)}
 
     def plays(self, word: int, role: Role) -> bool:
         return role in self.cues[word].roles
@@ -130,7 +125,8 @@ class Marks:
     def own(self, word: int) -> Scope:
         scope = PLAIN
         for found in self._own(word):
-            scope = scope.beside(found)
+            if found is not PLAIN:
+                scope = scope.beside(found)
         return scope
 
     def is_excluded(self, word: int) -> bool:
@@ -215,8 +211,7 @@ class Marks:
         if effect == "alleged" and word.relation in ("advcl", "acl", "xcomp"):
             effect = None  # The quotative is spelt like the converb.
         if self.modifiers[verb] is None:
-            moods = (_MOODS[f] for f in word.features.split("|") if f in _MOODS)
-            effect = effect or next(moods, None)
+            effect = effect or next(filter(None, map(_MOODS.get, word.features.split("|"))), None)
         if effect and verb not in self.names and tree.words[verb].upos in ("VERB", "AUX"):
             yield scope_of(effect)
 

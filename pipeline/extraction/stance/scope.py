@@ -63,6 +63,7 @@ class Scope(Struct, frozen=True, gc=False):
 PLAIN = Scope()
 NEGATED = Scope(negated=True)
 PRESUPPOSED = Scope(presupposed=True)
+_MODAL: dict[Effect | None, Scope] = {own: Scope(modality=own) for own in _STRONGEST_FIRST}
 
 
 def scope_of(effect: Effect | None, voice: Voice | None = None) -> Scope:
@@ -75,4 +76,4 @@ def scope_of(effect: Effect | None, voice: Voice | None = None) -> Scope:
         return Scope(modality="alleged" if effect == "alleged" else "denied", voices=(voice,))
     if effect == "future_in_past":
         return Scope(modality="hypothetical")
-    return next((Scope(modality=m) for m in _STRONGEST_FIRST if m == effect), PLAIN)
+    return _MODAL.get(effect, PLAIN)

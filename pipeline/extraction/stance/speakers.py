@@ -1,5 +1,6 @@
 """Who a voice belongs to, and whether they speak of their own affairs."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator
 
 from msgspec import Struct
@@ -26,24 +27,51 @@ class Speaker(Struct, frozen=True):
         return self.referent in parties or not self.represents.isdisjoint(parties)
 
 
-def speaker_of(discourse: Discourse, voice: Voice) -> Speaker:
-    sentence, tree, word = voice.sentence, discourse.trees[voice.sentence], voice.source
-    if voice.verb is not None:
-        found = arguments(tree, voice.verb)
-        word = next(iter(found.get("subject") or found.get("by") or found.get("of") or ()), None)
-    if word is None:
-        return Speaker(sentence)
-    referent = next((mention.referent for mention in discourse.denoted(sentence, word)), None)
-    represents = set(_represented(discourse, sentence, word))
-    if referent is not None and discourse.referents[referent].type == "PER":
-        for number, named in enumerate(discourse.named[: sentence + 1]):
-            for name in (w for w, mention in named.items() if mention.referent == referent):
-                represents.update(_represented(discourse, number, name))
-    if word == voice.verb:  # The subject is dropped.
-        return Speaker(sentence, None, referent, frozenset(represents))
-    words = [w for w in _phrase(tree, word) if tree.words[w].relation != "case" or w > word]
-    words = [w for w in words if w == word or tree.words[w].relation != "fixed"] or [word]
-    return Speaker(sentence, tree.span(min(words), max(words)), referent, frozenset(represents))
+class Speakers:
+    """One article's speakers. Each voice, and each person's posts, are worked out once."""
+
+    def __init__(self, discourse: Discourse) -> None:
+        self._found: dict[Voice, Speaker] = {}
+        self._since: dict[int, dict[int, int]] = {}
+        self._names: dict[int, list[tuple[int, int]]] = defaultdict(list)
+        for sentence, named in enumerate(discourse.named):
+            for word, mention in named.items():
+                self._names[mention.referent].append((sentence, word))
+
+    def of(self, discourse: Discourse, voice: Voice) -> Speaker:
+        if voice not in self._found:
+            self._found[voice] = self._find(discourse, voice)
+        return self._found[voice]
+
+    def _find(self, discourse: Discourse, voice: Voice) -> Speaker:
+        sentence, tree, word = voice.sentence, discourse.trees[voice.sentence], voice.source
+        if voice.verb is not None:
+            found = arguments(tree, voice.verb)
+            word = next(
+                iter(found.get("subject") or found.get("by") or found.get("of") or ()), None
+            )
+        if word is None:
+            return Speaker(sentence)
+        referent = next((mention.referent for mention in discourse.denoted(sentence, word)), None)
+        represents = set(_represented(discourse, sentence, word))
+        if referent is not None and discourse.referents[referent].type == "PER":
+            bodies = self._bodies(discourse, referent).items()
+            represents.update(body for body, since in bodies if since <= sentence)
+        if word == voice.verb:  # The subject is dropped.
+            return Speaker(sentence, None, referent, frozenset(represents))
+        words = [w for w in _phrase(tree, word) if tree.words[w].relation != "case" or w > word]
+        words = [w for w in words if w == word or tree.words[w].relation != "fixed"] or [word]
+        return Speaker(sentence, tree.span(min(words), max(words)), referent, frozenset(represents))
+
+    def _bodies(self, discourse: Discourse, person: int) -> dict[int, int]:
+        """The organisations that a person represents, each with the first sentence to say so."""
+        if person not in self._since:
+            self._since[person] = {
+                body: sentence
+                for sentence, word in reversed(self._names[person])
+                for body in _represented(discourse, sentence, word)
+            }
+        return self._since[person]
 
 
 def _phrase(tree: Tree, noun: int) -> list[int]:
@@ -61,13 +89,11 @@ def _represented(discourse: Discourse, sentence: int, word: int) -> Iterator[int
     if is_beside and head != ROOT and _is_officer(tree, head) and not tree.children(word, "case"):
         word = head
     words = _phrase(tree, word)
-    former = relation_words(tree.lang).former
-    if not any(_is_officer(tree, w) for w in words):
-        return
-    if any(tree.forms[w] in former or tree.lemmas[w] in former for w in words):
+    officers, former = [w for w in words if _is_officer(tree, w)], relation_words(tree.lang).former
+    if not officers or any(tree.forms[w] in former or tree.lemmas[w] in former for w in words):
         return
     # In "the chief of a rival of Acme", Acme hangs on another noun, which it does not name.
-    for officer in (w for w in words if _is_officer(tree, w)):
+    for officer in officers:
         for owner in tree.children(officer, *_OF_A_NOUN):
             for mention in discourse.denoted(sentence, owner):
                 if discourse.referents[mention.referent].type == "ORG":
