@@ -7,6 +7,7 @@ from itertools import chain
 from w3lib.encoding import html_body_declared_encoding, http_content_type_encoding, read_bom
 
 from framekb.ontology.errors import FramekbError
+from framekb.pipeline.formats.source import require_not_utf8
 
 
 def decoded(chunks: Iterable[bytes], where: str, named: str, served_as: str = "") -> Iterator[str]:
@@ -21,10 +22,19 @@ def decoded(chunks: Iterable[bytes], where: str, named: str, served_as: str = ""
     )
     encoding, line = declared or named or "utf-8", 1
     try:
+        require_not_utf8(first, encoding, where)
+    except FramekbError as error:
+        if not declared:
+            raise
+        message = f"{where}: it declares {declared} but is UTF-8; correct the declaration"
+        raise FramekbError(message) from error
+    try:
         for text in codecs.iterdecode(chain([first.removeprefix(mark or b"")], chunks), encoding):
             line += text.count("\n")
             yield text
     except UnicodeDecodeError as error:
+        if error.reason == "unexpected end of data":
+            raise FramekbError(f"{where}: the file is cut short; fetch it again") from error
         line += error.object.count(b"\n", 0, error.start)
         remedy = (
             "which it declares; correct the declaration, or remove it and give --encoding"

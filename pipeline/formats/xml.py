@@ -85,9 +85,10 @@ def require_small(size: int, tags: int, where: str) -> None:
 def opening_tags(opening: str) -> list[str]:
     """The names of the elements that start in the first characters of a file, the root first."""
     parser = etree.XMLPullParser(("start",), resolve_entities=False, no_network=True, recover=True)
-    with suppress(etree.XMLSyntaxError):
+    with suppress(etree.XMLSyntaxError, UnicodeError):
         parser.feed(_DECLARED.sub("", opening, count=1).encode())
-    return [tag(node) for _, node in parser.read_events()]
+        return [tag(node) for _, node in parser.read_events()]
+    return []
 
 
 def tag(node: Node) -> str:

@@ -56,7 +56,12 @@ def _parsed(source: Source) -> Iterator[tuple[Fields, list[Fields]]]:
             parsed = feedparser.parse(stream, sanitize_html=False, resolve_relative_uris=False)
         except Exception as error:  # its lenient parser fails in many ways
             raise FramekbError(f"{source.name}: the feed is broken XML ({error})") from error
-        yield parsed.feed, parsed.entries
+        yield _given(parsed.feed), [_given(entry) for entry in parsed.entries]
+
+
+def _given(fields: Fields) -> Fields:
+    """As a plain dictionary: feedparser's own answers for a missing key with another's value."""
+    return {key: value for key, value in dict.items(fields) if value}
 
 
 def _parts(source: Source) -> Iterator[str]:
@@ -93,10 +98,9 @@ def _is_post(entry: Fields) -> bool:
 
 
 def _story(entry: Fields, feed: Fields, links: Counter[str], source: Source) -> Story:
-    entry = dict(entry)  # feedparser answers for a missing `updated` with a warning
     title, link = " ".join(_paragraphs(entry.get("title_detail"))), entry.get("link", "")
     is_export = "wp_post_type" in entry
-    content = max(entry.get("content", ()), key=lambda one: len(one["value"]), default=None)
+    content = max(entry.get("content", ()), key=lambda one: len(one.get("value", "")), default=None)
     paragraphs = _paragraphs(content, is_export=is_export) or _summary(entry)
     own_link = page_address(link) if links[link] == 1 and link != feed.get("link") else ""
     revised = entry.get("wp_post_modified_gmt") or entry.get("updated")
@@ -140,9 +144,9 @@ def _summary(entry: Fields) -> list[str]:
 
 
 def _paragraphs(content: Fields | None, *, is_export: bool = False) -> list[str]:
-    value: str = content["value"] if content else ""
+    value: str = content.get("value", "") if content else ""
     if is_export:  # WordPress keeps paragraphs as lines
         return of_html(_SHORTCODE.sub("\n\n", value), keep_lines=True)
-    if content and "html" in content["type"]:
+    if content and "html" in content.get("type", ""):
         return of_html(value, keep_lines="<" not in value)
     return of_either(value)

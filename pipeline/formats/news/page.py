@@ -3,6 +3,8 @@
 import re
 import warnings
 from collections.abc import Iterator
+from email.utils import formatdate
+from pathlib import Path
 from urllib.parse import urljoin
 
 from msgspec.structs import replace
@@ -36,7 +38,16 @@ def read_page(source: Source) -> Iterator[Article]:
             message = "the page seems cut short, so its unfinished last paragraph is left out"
             source.report(Notice(source.name, message))
             story = replace(story, paragraphs=story.paragraphs[:-1])
-        yield article_of(replace(story, id=story.id or source.scope), source, source.name)
+        story = replace(story, id=story.id or source.scope, revised=story.revised or _saved(source))
+        yield article_of(story, source, source.name)
+
+
+def _saved(source: Source) -> str:
+    """It orders this copy among others of the page, and says nothing of the day of its news."""
+    try:
+        return formatdate(Path(source.scope).stat().st_mtime) if source.scope else ""
+    except (OSError, ValueError, OverflowError):
+        return ""
 
 
 def page_text(data: bytes, source: Source, where: str, served_as: str = "") -> str:
