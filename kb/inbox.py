@@ -34,6 +34,7 @@ CREATE TABLE IF NOT EXISTS files (stamp TEXT UNIQUE, start INTEGER, stop INTEGER
 CREATE TABLE IF NOT EXISTS items (
     key INTEGER PRIMARY KEY, id TEXT, digest TEXT, version TEXT, packed BLOB
 );
+CREATE INDEX IF NOT EXISTS items_by_id ON items (id);
 UPDATE files SET wanted = 0;
 DROP TABLE IF EXISTS queue;
 CREATE TABLE queue (item INTEGER, id TEXT UNIQUE, digest TEXT, version TEXT, file TEXT, work TEXT);
@@ -93,6 +94,12 @@ class Inbox:
         query = f"SELECT key, id, digest, version {_WITHIN} AND id NOTNULL"
         rows = self._db.execute(query + " AND packed IS NULL" * bare, [file.start, file.stop])
         return ((key, Copy(*fields)) for key, *fields in rows)
+
+    def waiting(self, article_id: str) -> Article | None:
+        """The last copy that was taken, if it is to be parsed."""
+        query = "SELECT packed FROM items WHERE id = ? ORDER BY key DESC LIMIT 1"
+        row = self._db.execute(query, [article_id]).fetchone()
+        return unpack(row[0], Article) if row and row[0] else None
 
     def queued(self, article_id: str) -> tuple[Copy, str] | None:
         """The copy that is in the queue, and the name of its file."""

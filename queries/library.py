@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from framekb.ontology.errors import FramekbError
+from framekb.ontology.utf8 import read_utf8
 from framekb.queries.template import NamedQuery
 
 SHIPPED = Path(__file__).with_name("named")
@@ -36,13 +37,6 @@ def find_query(given: Location, queries: Location | None = None) -> NamedQuery:
     return NamedQuery.parse("the query", given)
 
 
-def decoded(data: bytes, where: Location) -> str:
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        raise FramekbError(f"{where} is not UTF-8 text; save it as UTF-8") from error
-
-
 def _files(queries: Location | None) -> dict[str, Path]:
     try:
         paths = [*SHIPPED.iterdir(), *(sorted(Path(queries).iterdir()) if queries else ())]
@@ -53,7 +47,4 @@ def _files(queries: Location | None) -> dict[str, Path]:
 
 
 def _read(path: Path) -> NamedQuery:
-    try:
-        return NamedQuery.parse(path.stem, decoded(path.read_bytes(), path), str(path))
-    except OSError as error:
-        raise FramekbError(f"{path}: {error.strerror}") from error
+    return NamedQuery.parse(path.stem, read_utf8(path), str(path))

@@ -12,7 +12,7 @@ from framekb.ontology.relations import built_in
 from framekb.pipeline.evaluation.facts import Gold
 from framekb.pipeline.evaluation.gold import read_records
 from framekb.pipeline.extraction.constructions.constructicon import Construction, decode, shipped
-from framekb.pipeline.formats.source import open_bytes
+from framekb.pipeline.formats.source import open_source
 
 if TYPE_CHECKING:
     from framekb.pipeline.training.constructions.trainer import Validation
@@ -25,8 +25,8 @@ def constructions(relation: str = "", *, source: PathLike | None = None) -> list
     if source is None:
         learned = shipped()
     else:
-        with open_bytes(Path(source), str(source)) as stream:
-            learned = decode(stream.read(), source)
+        with open_source(Path(source), warn) as file:
+            learned = decode(file.content(), source)
     chosen = (each for each in learned.constructions if relation in ("", each.relation))
     return sorted(chosen, key=lambda each: (each.relation, -each.laplace))
 

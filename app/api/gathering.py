@@ -9,6 +9,7 @@ from msgspec.structs import replace
 
 from framekb.api.faults import as_bug
 from framekb.api.inputs import Texts, as_articles, in_language
+from framekb.api.numbering import kept_apart
 from framekb.kb import articles as stored
 from framekb.kb.decisions import fixes
 from framekb.kb.decisions.retraction import retracted_by
@@ -31,6 +32,8 @@ class Input(Struct, frozen=True):
     """That of its file. Empty for a caller's own articles."""
     stamp: str | None = None
     """Equal only if reading it again would give the same."""
+    path: str = ""
+    """That of its file, resolved."""
 
 
 def texts_input(texts: Texts, lang: str) -> Input:
@@ -50,7 +53,10 @@ def file_input(path: Path, lang: str) -> Input:
     except OSError:  # which reading will report
         return Input(read, name)
     state = bytes(path.resolve()), found.st_size, found.st_mtime_ns, found.st_ctime_ns
-    return Input(read, name, digest(state, lang, current(), _release()) if is_file else None)
+    if not is_file:
+        return Input(read, name)
+    stamp = digest(state, lang, current(), _release())
+    return Input(read, name, stamp, state[0].decode(errors="backslashreplace"))
 
 
 @cache
@@ -106,10 +112,26 @@ class Gatherer:
             if own.stamp:
                 self._inbox.note(notice)
 
-        for article in _blaming_the_file(own, report) if own.name else own.read(report):
+        articles = (
+            kept_apart(_blaming_the_file(own, report), own.path, self._rival, report)
+            if own.name
+            else own.read(report)
+        )
+        for article in articles:
             copy = Copy(stored_id(self._store, article.id), _content(article), article.version)
             yield copy, replace(article, id=copy.id) if self._work(copy) == "parse" else None
             self._count_one()
+
+    def _rival(self, article: Article) -> Article | None:
+        """The waiting or stored article that has its id."""
+        article_id = stored_id(self._store, article.id)
+        if waiting := self._inbox.waiting(article_id):
+            return waiting
+        if not (old := stored.version_of(self._store, article_id)):
+            return None
+        if old.digest == _content(article):
+            return article
+        return fixes.as_parsed(self._store, article_id)
 
     def _stored(self) -> Iterator[Item]:
         """The articles of another model or of other rules, unless there are known to be none."""

@@ -35,7 +35,9 @@ def as_articles(texts: Texts, report: Report) -> Iterator[Article | None]:
 def _as_article(text: object, where: str, report: Report) -> Article:
     if isinstance(text, Article):
         cleaned = article_from(asdict(text), "", where, report)
-        return replace(cleaned, exemplar=text.exemplar, sentences=text.sentences)
+        return replace(
+            cleaned, exemplar=text.exemplar, sentences=text.sentences, version=text.version
+        )
     if isinstance(text, str | Mapping):
         return article_in({"text": text} if isinstance(text, str) else text, "", where, report)
     raise FramekbError(f"expected a string, a dict or an Article, not {type(text).__name__}")

@@ -9,6 +9,7 @@ from framekb.kb.store import Store
 from framekb.ontology.errors import FramekbError, require_choice
 from framekb.ontology.extraction import FrameSet
 from framekb.ontology.relations import with_own
+from framekb.ontology.utf8 import read_utf8
 from framekb.ontology.vocabulary import vocabulary
 from framekb.pipeline.extraction import Extractor
 
@@ -40,12 +41,7 @@ def remembered_extractor(store: Store) -> Extractor:
 
 
 def read_relations(path: Path) -> str:
-    try:
-        text = path.read_text("utf-8-sig")
-    except OSError as error:
-        raise FramekbError(f"cannot read {path}: {error.strerror or error}") from error
-    except UnicodeError as error:
-        raise FramekbError(f"{path} is not UTF-8 text; save it as UTF-8") from error
+    text = read_utf8(path)
     if taken := vocabulary().reserved & with_own(text, path).keys():
         raise FramekbError(f"{path}: the graph uses the name {min(taken)!r}; choose another")
     return text

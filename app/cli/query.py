@@ -56,8 +56,9 @@ def query(
 
     Example: framekb query --kb news-kb who-led "Halvard Marine" year=2022
     """
+    from framekb.ontology.utf8 import decoded
     from framekb.queries import answers
-    from framekb.queries.library import decoded, find_query, library
+    from framekb.queries.library import find_query, library
     from framekb.queries.template import NamedQuery
 
     if given is None:

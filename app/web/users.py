@@ -9,6 +9,7 @@ from argon2.exceptions import InvalidHashError, VerificationError
 
 from framekb.api.inputs import PathLike
 from framekb.ontology.errors import FramekbError
+from framekb.ontology.utf8 import read_utf8
 
 VARIABLE = "FRAMEKB_USERS"
 SHORTEST_PASSWORD = 8
@@ -33,12 +34,7 @@ def read_users(path: PathLike | None) -> Users:
     if path is None:
         text = os.environ.get(VARIABLE)
         return {} if text is None else _parsed(text, VARIABLE)
-    try:
-        return _parsed(Path(path).read_text("utf-8-sig"), str(path))
-    except OSError as error:
-        raise FramekbError(f"cannot read {path}: {error.strerror}") from error
-    except UnicodeError as error:
-        raise FramekbError(f"{path} is not UTF-8 text; save it as UTF-8") from error
+    return _parsed(read_utf8(Path(path)), str(path))
 
 
 def is_right(users: Users, name: str, password: str) -> bool:

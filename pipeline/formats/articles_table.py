@@ -6,8 +6,9 @@ from framekb.ontology.annotation import Article
 from framekb.ontology.errors import FramekbError, Notice
 from framekb.pipeline.formats.delimited import Table, find_table
 from framekb.pipeline.formats.fields import holders, no_text
+from framekb.pipeline.formats.prose import as_prose
 from framekb.pipeline.formats.reading import current
-from framekb.pipeline.formats.records import article_in, require_some_text
+from framekb.pipeline.formats.records import article_in
 from framekb.pipeline.formats.source import Source, require_text
 
 SUFFIXES = (".csv", ".tsv", ".tab")
@@ -26,7 +27,7 @@ def read_table(source: Source) -> Iterator[Article]:
             table.require_fit(cells)
             row = dict.fromkeys(read, "") | dict(zip(table.header, cells, strict=False))
             record = {h: require_text(row[h]) for h in table.header if h in read}
-            yield require_some_text(article_in(record, source.scope, where, source.report))
+            yield as_prose(article_in(record, source.scope, where, source.report))
         except FramekbError as error:
             source.report(Notice(where, str(error), skipped=True))
     if not where:

@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import TypeVar
 
 from framekb.ontology.errors import FramekbError, Notice
+from framekb.pipeline.formats.limits import MAX_LINE, MAX_LINES
 from framekb.pipeline.formats.source import Source, require_text
 
 Parsed = TypeVar("Parsed")
@@ -35,7 +36,7 @@ def read_blocks(source: Source, parse: Callable[[Block], Parsed]) -> Iterator[Pa
     for blank, lines in groupby(source.lines(), lambda line: not line[1].strip()):
         if blank:
             continue
-        block = Block(list(lines))
+        block = Block(_held(lines))
         try:
             parsed = parse(block)
         except FramekbError as error:
@@ -47,6 +48,18 @@ def read_blocks(source: Source, parse: Callable[[Block], Parsed]) -> Iterator[Pa
         opening = opening and block.is_comment
     if opening:
         raise FramekbError(f"{source.name}: there are no sentences")
+
+
+def _held(lines: Iterator[tuple[str, str]]) -> list[tuple[str, str]]:
+    held, length = [], 0
+    for placed in lines:
+        held.append(placed)
+        if (length := length + len(placed[1])) > MAX_LINE or len(held) > MAX_LINES:
+            raise FramekbError(
+                f"{held[0][0]}: the sentence has over {MAX_LINES:,} lines or {MAX_LINE:,} "
+                "characters; put a blank line after each sentence"
+            )
+    return held
 
 
 def cells(line: str, count: int, format_name: str) -> list[str]:

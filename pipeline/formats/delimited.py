@@ -8,7 +8,7 @@ from itertools import chain, islice
 from msgspec import Struct
 
 from framekb.ontology.errors import FramekbError
-from framekb.pipeline.formats.limits import MAX_LINE, MAX_VALUES
+from framekb.pipeline.formats.limits import MAX_LINE, MAX_LINES, MAX_VALUES
 
 _HEADER_WITHIN = 30
 """Rows: a title, notes and Excel's `sep=;` may come first."""
@@ -93,11 +93,11 @@ def _rows(lines: Iterator[tuple[str, str]], delimiter: str) -> Iterator[Placed]:
             if not taken:
                 length = cells = 0
             taken.append(placed)
-            length, cells = length + len(placed[1]), cells + placed[1].count(delimiter) + 1
-            if length > MAX_LINE or cells > MAX_VALUES:
+            length, cells = length + len(placed[1]), cells + placed[1].count(delimiter)
+            if length > MAX_LINE or cells > MAX_VALUES or len(taken) > MAX_LINES:
                 raise FramekbError(
-                    f"{taken[0][0]}: the row has over {MAX_LINE:,} characters or {MAX_VALUES:,} "
-                    "cells and lines; look for a quote that is not closed"
+                    f"{taken[0][0]}: the row has over {MAX_LINE:,} characters, {MAX_VALUES:,} "
+                    f"cells or {MAX_LINES:,} lines; look for a quote that is not closed"
                 )
             yield placed[1]
 

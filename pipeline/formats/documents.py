@@ -1,8 +1,9 @@
 """Gathering a file's sentences into articles, and carrying an article's fields on a sentence."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import groupby
+from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -10,8 +11,11 @@ from msgspec.structs import asdict, replace
 
 from framekb.ontology.annotation import Article, Original, Sentence
 from framekb.ontology.errors import FramekbError
+from framekb.pipeline.formats.limits import MAX_CHARACTERS, MAX_LINES
 from framekb.pipeline.formats.records import article_from, language_code
 from framekb.pipeline.formats.source import Source
+
+Part = TypeVar("Part")
 
 
 class Context(Struct, frozen=True, omit_defaults=True):
@@ -57,7 +61,8 @@ def gather(source: Source, sentences: Iterable[tuple[Context, Sentence]]) -> Ite
     """
     uses: Counter[str] = Counter()
     for name, group in groupby(sentences, lambda pair: pair[0].article):
-        for run in [list(group)] if name else ([pair] for pair in group):
+        whole = one_article(group, lambda pair: pair[1].text, f"{source.name}, {name}")
+        for run in [list(whole)] if name else ([pair] for pair in group):
             context, first = run[0]
             fields = asdict(context) | {"id": name, "text": first.text, "lang": first.lang}
             article = article_from(fields, source.scope, source.name, source.report)
@@ -65,6 +70,18 @@ def gather(source: Source, sentences: Iterable[tuple[Context, Sentence]]) -> Ite
                 uses[name] += 1
                 article = replace(article, id=f"{name}#{uses[name]}" if uses[name] > 1 else name)
             yield joined(replace(article, exemplar=context.exemplar), (s for _, s in run))
+
+
+def one_article(parts: Iterable[Part], text: Callable[[Part], str], where: str) -> Iterator[Part]:
+    """The sentences of one article, for as long as they keep within its limits."""
+    length = 0
+    for number, part in enumerate(parts):
+        if (length := length + len(text(part))) > MAX_CHARACTERS or number == MAX_LINES:
+            raise FramekbError(
+                f"{where}: the article has over {MAX_CHARACTERS:,} characters or {MAX_LINES:,} "
+                "sentences; split it"
+            )
+        yield part
 
 
 def joined(article: Article, sentences: Iterable[Sentence]) -> Article:

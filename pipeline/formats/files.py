@@ -1,6 +1,7 @@
 """Finding input files, opening them, and choosing the reader for each."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -13,6 +14,8 @@ from framekb.pipeline.formats.registry import COMPRESSION, Format, format_of
 from framekb.pipeline.formats.source import STANDARD_INPUT, Source, open_source
 
 __all__ = ["COMPRESSION", "STANDARD_INPUT", "find_files", "read_as", "read_file"]
+
+_BESIDE_A_PAGE = re.compile(r"(.+)[_-](?:files?|Dateien|fichiers|soubory|faili|파일)")
 
 
 def find_files(paths: Iterable[Path], report: Report, ignore: Path | None = None) -> Iterator[Path]:
@@ -28,7 +31,9 @@ def find_files(paths: Iterable[Path], report: Report, ignore: Path | None = None
         empty = True
         for name, folders, files in os.walk(path, onerror=unreadable):
             folder = Path(name)
-            folders[:] = sorted(f for f in folders if not f.startswith("."))
+            folders[:] = sorted(
+                f for f in folders if not f.startswith(".") and not _serves(f, folder)
+            )
             found = [folder / file for file in sorted(files) if not file.startswith(".")]
             if ignore and folder.resolve() == ignore.resolve():
                 found, folders[:] = [], []
@@ -38,6 +43,12 @@ def find_files(paths: Iterable[Path], report: Report, ignore: Path | None = None
             yield from found
         if empty:
             report(Notice(str(path), "the folder holds no files", skipped=True))
+
+
+def _serves(name: str, folder: Path) -> bool:
+    """Whether the folder `name` holds the scripts and adverts of a page that a browser saved."""
+    page = _BESIDE_A_PAGE.fullmatch(name)
+    return bool(page and any((folder / (page[1] + end)).is_file() for end in (".html", ".htm")))
 
 
 def read_file(path: Path, report: Report, *, sentences: bool = False) -> Iterator[Article]:

@@ -8,6 +8,7 @@ from framekb.ontology.errors import FramekbError, Notice
 from framekb.pipeline.formats.fields import holders
 from framekb.pipeline.formats.json_values import STRING, decode_json, too_deep
 from framekb.pipeline.formats.limits import MAX_DEPTH, MAX_LINE
+from framekb.pipeline.formats.news.ninjs import is_ninjs
 from framekb.pipeline.formats.source import Source, require_text
 
 Record = dict[str, Any]
@@ -62,7 +63,8 @@ def _unwrapped(record: Record) -> Iterator[Record]:
 
 
 def _has_text(record: Record) -> bool:
-    return any(isinstance(record[key], str) for key in holders(tuple(record)).get("text", ()))
+    keys = holders(tuple(record)).get("text", ())
+    return any(isinstance(record[key], str) for key in keys) or is_ninjs(record)
 
 
 def _objects_in(value: object) -> list[Record] | None:

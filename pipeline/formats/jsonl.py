@@ -9,10 +9,12 @@ from msgspec.structs import asdict, replace
 
 from framekb.ontology.annotation import Article, FrameInstance, Name, Original, Sentence, Word
 from framekb.ontology.errors import FramekbError, Notice
-from framekb.pipeline.formats.documents import joined
+from framekb.pipeline.formats.documents import joined, one_article
 from framekb.pipeline.formats.json_document import Record, json_records
 from framekb.pipeline.formats.losses import Writing
-from framekb.pipeline.formats.records import article_in, language_code, require_some_text
+from framekb.pipeline.formats.news.ninjs import is_ninjs, ninjs_article
+from framekb.pipeline.formats.prose import as_prose
+from framekb.pipeline.formats.records import article_in, language_code
 from framekb.pipeline.formats.source import Source
 from framekb.pipeline.formats.validity import require_valid
 
@@ -50,7 +52,8 @@ def read_jsonl(source: Source) -> Iterator[Article]:
             for line in group:
                 yield _joined(line.article.id, [line]) if line.annotation else line.article
             continue
-        for run in _runs(group):
+        where = f"{source.name}, {document}"
+        for run in _runs(one_article(group, lambda line: line.article.text, where)):
             # Lines that give their offsets are a whole article, and a later copy replaces it.
             # Others may be one document's sentences scattered through the file.
             if run[0].annotation and run[0].annotation.start is None:
@@ -100,13 +103,15 @@ def _lines(source: Source, *, annotated: bool) -> Iterator[_Line | None]:
 
 
 def _line(record: Record, source: Source, where: str, annotated: bool, in_corpus: bool) -> _Line:
+    if is_ninjs(record):
+        return _Line(ninjs_article(record, source, where), None)
     article = article_in(record, source.scope, where, source.report)
     if not annotated:
         return _Line(article, None)
     fields = {key.strip().lower(): value for key, value in record.items()} | record
     if _is_marked(fields, in_corpus=in_corpus):
         return _Line(article, _annotation(fields, article))
-    return _Line(require_some_text(article), None)
+    return _Line(as_prose(article), None)
 
 
 def _is_marked(record: dict[str, object], *, in_corpus: bool) -> bool:

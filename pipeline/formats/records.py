@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Mapping
-from datetime import date
 
 import msgspec
 
@@ -10,13 +9,13 @@ from framekb.ontology.annotation import Article
 from framekb.ontology.digest import digest
 from framekb.ontology.errors import FramekbError, Notice, Report
 from framekb.ontology.languages import LANGUAGES
+from framekb.pipeline.formats.dates import iso_date
 from framekb.pipeline.formats.fields import fields_of
 from framekb.pipeline.formats.limits import MAX_CHARACTERS
 
 _LANGUAGE_NAMES = {name.lower(): code for code, name in LANGUAGES.items()} | {
     "eng": "en", "ces": "cs", "cze": "cs", "cz": "cs", "ita": "it", "kor": "ko", "lav": "lv",
 }  # fmt: skip
-_YEAR_FIRST = re.compile(r"(\d{4})(?:[-/.](\d\d?)(?:[-/.](\d\d?)(?:[T ].*)?)?)?")
 
 
 class _Fields(msgspec.Struct):
@@ -34,12 +33,6 @@ def article_in(record: Mapping[str, object], scope: str, where: str, report: Rep
     return article_from(fields_of(record), scope, where, report)
 
 
-def require_some_text(article: Article) -> Article:
-    if not article.text.strip():
-        raise FramekbError("the text is empty")
-    return article
-
-
 def article_from(record: Mapping[str, object], scope: str, where: str, report: Report) -> Article:
     """The article with these fields. With no id, it gets one from `scope` and its content."""
     try:
@@ -55,7 +48,7 @@ def article_from(record: Mapping[str, object], scope: str, where: str, report: R
         text=fields.text,
         lang=language_code(fields.lang or ""),
         title=(fields.title or "").strip(),
-        date=_iso_date(str(fields.date or "").strip(), where, report),
+        date=_date(str(fields.date or "").strip(), where, report),
         source=(fields.source or "").strip(),
         url=(fields.url or "").strip(),
     )
@@ -70,13 +63,9 @@ def language_code(given: str) -> str:
     return "" if code == "und" else code
 
 
-def _iso_date(given: str, where: str, report: Report) -> str:
-    if match := _YEAR_FIRST.fullmatch(given):
-        parts = [int(part) for part in match.groups() if part]
-        try:
-            return date(*[*parts, 1, 1][:3]).isoformat()[: 1 + 3 * len(parts)]
-        except ValueError:
-            pass
-    if given:
-        report(Notice(where, f"the date {given!r} is left out; write it as YYYY-MM-DD"))
-    return ""
+def _date(given: str, where: str, report: Report) -> str:
+    try:
+        return given and iso_date(given)
+    except FramekbError as error:
+        report(Notice(where, f"the date {given[:80]!r} is left out; {error}"))
+        return ""

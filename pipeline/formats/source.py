@@ -80,13 +80,17 @@ class Source(Struct, frozen=True):
     def _require_encoding(self) -> None:
         if "\x00" in self.opening_text().partition("\n")[0]:
             raise FramekbError(f"{self.name}, line 1: this is UTF-16 or not text; {_REMEDY}")
-        # Latin-1 and its kin accept any bytes, and one option covers a whole folder.
-        if self.encoding and not self.encoding.startswith("utf"):
-            with suppress(UnicodeDecodeError):
-                if not codecs.getincrementaldecoder("utf-8")().decode(self.opening).isascii():
-                    raise FramekbError(
-                        f"{self.name}: it is UTF-8, not {self.encoding}; read it without --encoding"
-                    )
+        require_not_utf8(self.opening, self.encoding, self.name)
+
+
+def require_not_utf8(opening: bytes, encoding: str, name: str) -> None:
+    """Latin-1 and its kin would garble it and not fail, and one option covers a whole folder."""
+    if encoding and not encoding.startswith("utf"):
+        with suppress(UnicodeDecodeError):
+            if not codecs.getincrementaldecoder("utf-8")().decode(opening).isascii():
+                raise FramekbError(
+                    f"{name}: it is UTF-8, not {encoding}; read it without --encoding"
+                )
 
 
 def require_text(line: str) -> str:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from framekb.ontology.annotation import Article
 from framekb.ontology.errors import FramekbError
 from framekb.pipeline.formats.limits import MAX_CHARACTERS
+from framekb.pipeline.formats.prose import as_prose
 from framekb.pipeline.formats.records import article_from
 from framekb.pipeline.formats.source import Source
 
@@ -18,9 +19,10 @@ def read_text(source: Source) -> Iterator[Article]:
         length += len(line)
         if length > MAX_CHARACTERS:
             raise FramekbError(f"{source.name}: over {MAX_CHARACTERS:,} characters long; split it")
-    if not any(map(str.strip, lines)):
-        raise FramekbError(f"{source.name}: there is no text")
-    article = article_from({"text": "".join(lines)}, "", source.name, source.report)
+    try:
+        article = as_prose(article_from({"text": "".join(lines)}, "", source.name, source.report))
+    except FramekbError as error:
+        raise FramekbError(f"{source.name}: {error}") from error
     yield replace(article, id=source.scope) if source.scope else article
 
 

@@ -114,7 +114,7 @@ def _say(graph: Graph, subject: URIRef, *properties: Property) -> None:
 
 def read_turtle(source: Source) -> Iterator[Unit]:
     """The units that `to_turtle` wrote."""
-    content = source.stream.read()
+    content = source.content()
     try:
         graph = Graph().parse(data=content.decode("utf-8-sig"), format="turtle")
     except Exception as error:  # rdflib's parser raises many kinds

@@ -1,4 +1,4 @@
-"""Sharing the work among threads. ONNX Runtime releases the interpreter's lock as it computes."""
+"""Sharing the work among threads, which in a long run hand most of it to child processes."""
 
 from collections import deque
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
@@ -14,18 +14,23 @@ import numpy as np
 from msgspec.structs import replace
 
 from framekb.ontology.annotation import Article, Sentence, Span
-from framekb.pipeline.parser.annotator import Annotation, Annotator, join
+from framekb.pipeline.parser.annotator import Annotation, Annotator, Job, join
+from framekb.pipeline.parser.capitals import as_read
 from framekb.pipeline.parser.folder import VOCABULARY, Architecture, Vocabulary, read_compressed
+from framekb.pipeline.parser.gpu import has_gpu
 from framekb.pipeline.parser.intake import Intake
 from framekb.pipeline.parser.opinion import Opinion, Scored
 from framekb.pipeline.parser.passages import Passage, cut
 from framekb.pipeline.parser.pieces import Floats, Segmenter
+from framekb.pipeline.parser.processes import crew
 from framekb.pipeline.parser.text import split_words
 
 SENTENCES_A_WORKER = 400
 """The size of a window, which must hold several sentences of each length to fill batches."""
 PIECES_A_JOB = 1500
 """A third of a second's work, which is as long as stopping can take."""
+WINDOWS_ON_THREADS = 2
+"""A child process takes a second to start, so a short run has none."""
 
 Result = TypeVar("Result")
 
@@ -39,10 +44,17 @@ class Engine:
     def annotate(
         self, articles: Iterable[Article], intake: Intake, roles_of: Container[str] | None = None
     ) -> Iterator[Article]:
-        with self._pool() as pool:
+        def here(job: Job) -> list[Annotation]:
+            return self._annotator().annotate(job, roles_of)
+
+        def anywhere(job: Job) -> list[Annotation]:
+            return members.annotate(self._annotator(), job)
+
+        with crew(self._folder, self._workers, roles_of) as members, self._pool() as pool:
             started: deque[Iterator[Article]] = deque()
-            for window in self._windows(articles, intake):
-                started.append(self._start(pool, window, roles_of))
+            for number, window in enumerate(self._windows(articles, intake)):
+                is_long = number >= WINDOWS_ON_THREADS and not has_gpu()
+                started.append(self._start(pool, window, anywhere if is_long else here))
                 if len(started) > 1:
                     yield from started.popleft()
             for last in started:
@@ -52,7 +64,7 @@ class Engine:
         with self._pool() as pool:
             cuts = [self._cut(["".join(split_words(w)[0]) for w in s], "") for s in sentences]
             passages = [passage for own in cuts for passage in own]
-            found = self._submit(pool, passages, layer, lambda _, vectors: vectors)
+            found = self._encode(pool, passages, layer, lambda _, vectors: vectors)
             none = np.empty((0, self._sizes.width), np.float32)
             return [np.concatenate([none, *islice(found, len(own))]) for own in cuts]
 
@@ -64,7 +76,7 @@ class Engine:
                 scored = self._annotator().score(passages[index], vectors)
                 return scored, self._annotator().decode(passages[index], scored, spans[index])
 
-            found = self._submit(pool, passages, self._sizes.layers, read)
+            found = self._encode(pool, passages, self._sizes.layers, read)
             opinions = []
             for sentence, count in zip(sentences, counts, strict=True):
                 own = list(islice(found, count))
@@ -121,15 +133,16 @@ class Engine:
         return passages, spans, counts
 
     def _start(
-        self, pool: ThreadPoolExecutor, window: list[Article], roles_of: Container[str] | None
+        self,
+        pool: ThreadPoolExecutor,
+        window: list[Article],
+        annotate: Callable[[Job], list[Annotation]],
     ) -> Iterator[Article]:
         """Set the workers on a window at once. The iterator waits for them."""
-        passages, spans, counts = self._passages(s for a in window for s in a.sentences)
-
-        def annotate(index: int, vectors: Floats) -> Annotation:
-            return self._annotator().annotate(passages[index], vectors, spans[index], roles_of)
-
-        found = self._submit(pool, passages, self._sizes.layers, annotate)
+        passages, spans, counts = self._passages(s for a in window for s in as_read(a))
+        found = self._submit(
+            pool, passages, lambda job: annotate([(passages[i], spans[i]) for i in job])
+        )
 
         def finish(article: Article) -> Article:
             done = (join(s, list(islice(found, counts.popleft()))) for s in article.sentences)
@@ -137,24 +150,33 @@ class Engine:
 
         return map(finish, window)
 
-    def _submit(
+    def _encode(
         self,
         pool: ThreadPoolExecutor,
         passages: list[Passage],
         layer: int,
         decode: Callable[[int, Floats], Result],
     ) -> Iterator[Result]:
-        """Encode the passages and `decode` each one's vectors. The results come in order."""
+        """Encode the passages and `decode` each one's vectors."""
 
-        def work(job: list[int]) -> dict[int, Result]:
-            # The encoder's weights leave the cache once for the job, and not once for each batch.
-            vectors = list(self._annotator().vectors([passages[index] for index in job], layer))
-            return {index: decode(index, own) for index, own in zip(job, vectors, strict=True)}
+        def work(job: list[int]) -> list[Result]:
+            vectors = self._annotator().vectors([passages[index] for index in job], layer)
+            return list(map(decode, job, list(vectors)))
 
-        futures: dict[int, Future[dict[int, Result]]] = {}
+        return self._submit(pool, passages, work)
+
+    def _submit(
+        self,
+        pool: ThreadPoolExecutor,
+        passages: list[Passage],
+        work: Callable[[list[int]], list[Result]],
+    ) -> Iterator[Result]:
+        """Share out the passages' indices in jobs. The results come in the passages' order."""
+        places: dict[int, tuple[Future[list[Result]], int]] = {}
         for job in _jobs([passage.length for passage in passages], self._workers):
-            futures |= dict.fromkeys(job, pool.submit(work, job))
-        return (futures[index].result()[index] for index in range(len(passages)))
+            future = pool.submit(work, job)
+            places |= {index: (future, place) for place, index in enumerate(job)}
+        return (future.result()[place] for _, (future, place) in sorted(places.items()))
 
 
 def _jobs(lengths: list[int], workers: int) -> Iterator[list[int]]:

@@ -40,6 +40,7 @@ _INITIALS = re.compile(r"(?:[^\W\d]{1,2}\.)*[^\W\d]")
 _ORDINAL = re.compile(r"(?<![^\s(])(?:\d{1,2}|[IVX]+)\.$")
 _DAY_AND_MONTH = re.compile(r"\d{1,2}\.\d{1,2}")
 _CONTEXT = 40
+_LONGEST_HEADLINE = 300
 
 
 def split_sentences(text: str, lang: str) -> list[Span]:
@@ -58,7 +59,7 @@ def _blocks(text: str, known: WordForms) -> Iterator[Span]:
     """Each line, with those that it wraps onto."""
     lines = [line for line in _LINE.finditer(text) if not line.group().isspace()]
     neighbours = [
-        (above.group().rstrip(), below.group().strip())
+        (above.group().rstrip(), below.group().rstrip())
         if text[above.end() : below.start()] in _LINE_BREAKS
         else None
         for above, below in pairwise(lines)
@@ -72,7 +73,8 @@ def _blocks(text: str, known: WordForms) -> Iterator[Span]:
             start = line.end() - len(line.group().lstrip())
         # A line that the one above has run on to is running text, however short it is.
         is_running = start < line.start()
-        if not (pair and _wraps(*pair, width, is_running)):
+        opening = text[start : min(line.end(), start + _LONGEST_HEADLINE)]
+        if not pair or _is_set_apart(opening, *pair) or not _wraps(*pair, width, is_running):
             yield start, line.start() + len(line.group().rstrip())
             start = None
 
@@ -86,7 +88,7 @@ def _wrapping_width(
     if width not in _WIDTHS or not any(map(_is_finished, lines)):
         return None
     broken = sum(
-        not (_is_finished(line) and _is_end(line[-_CONTEXT:], following, known))
+        not (_is_finished(line) and _is_end(line[-_CONTEXT:], following.lstrip(), known))
         for line, following in neighbours
         if _is_full(line, following, _FULL * width)
     )
@@ -102,7 +104,22 @@ def _is_finished(line: str) -> bool:
     return line.rstrip(_CLOSERS).endswith(_STOPS)
 
 
+def _is_set_apart(opening: str, line: str, following: str) -> bool:
+    """Whether `following` starts afresh: under a headline in capitals, or by its indent.
+
+    `opening` is the start of the block that `line` belongs to.
+    """
+    first = _FIRST_WORD.match(following)
+    if first and first[1].islower():
+        return False
+    if opening.isupper():
+        return not following.isupper() and any(map(str.isalpha, following))
+    is_deeper = len(following) - len(following.lstrip()) > len(line) - len(line.lstrip())
+    return is_deeper and not _LIST_ITEM.match(opening)
+
+
 def _wraps(line: str, following: str, width: int | None, is_running: bool) -> bool:
+    following = following.lstrip()
     if _LIST_ITEM.match(following) and (width is None or not following[0].isdigit()):
         return False
     if width is not None and _is_full(line, following, _RAGGED * width):

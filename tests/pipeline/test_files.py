@@ -82,7 +82,7 @@ def test_a_broken_line_is_named_and_the_rest_is_read(read, notices, line, cause)
         ("a.jsonl", lines(*STORIES).decode().encode("utf-16"), "UTF-16"),
         ("a.json", json.dumps(STORIES, indent=1).encode()[:-1], "cut short"),
         ("a.txt", "Line one\ncafé".encode("cp1252"), "line 2: byte 0xE9"),
-        ("a.txt", b" \n", "no text"),
+        ("a.txt", b" \n", "text is empty"),
         ("a.pdf", b"%PDF", "cannot read .pdf files"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",

@@ -67,6 +67,25 @@ def test_wrapped_lines_are_joined(width, newline):
     assert found == [lines[0], *sentences]
 
 
+@pytest.mark.parametrize(
+    "headline",
+    [
+        "NORVEL LTD <NVL> COMPLETES SALE OF ITS YARD",
+        "Norvel sells its yard to a rival in the north",
+    ],
+)
+def test_a_headline_stands_apart_from_the_indented_and_wrapped_text_under_it(headline):
+    text = (
+        f"{headline}\n  Norvel Ltd said on Monday that\n"
+        "  it has completed the sale of its yard at the old harbour to\n"
+        "  Quillon Foods, which already owns the two piers and the\n"
+        "  Tessera warehouse\n"
+        "      The company gave no price.\n"
+    )
+    found = [" ".join(text[start:end].split()) for start, end in split_sentences(text, "en")]
+    assert [found[0], found[2:]] == [headline, ["The company gave no price."]]
+
+
 def test_a_text_of_no_words_has_no_sentences():
     assert split("") == split(" \n\u200b\r\n") == []
 

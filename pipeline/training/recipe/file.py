@@ -8,6 +8,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from framekb.ontology.errors import FramekbError, require_choice
+from framekb.ontology.utf8 import read_utf8
 from framekb.pipeline.formats.records import language_code
 from framekb.pipeline.transfer.projector import METHODS
 
@@ -82,12 +83,11 @@ def roles_of(stage: str) -> tuple[Role, ...]:
 
 
 def read_recipe(path: Path) -> Recipe:
+    text = read_utf8(path)
     try:
-        recipe = msgspec.toml.decode(path.read_text("utf-8-sig"), type=Recipe)
+        recipe = msgspec.toml.decode(text, type=Recipe)
         _check(recipe, path.parent)
-    except OSError as error:
-        raise FramekbError(f"cannot read {path}: {error.strerror}; name a recipe file") from error
-    except (UnicodeError, msgspec.DecodeError) as error:
+    except (RecursionError, msgspec.DecodeError) as error:
         raise FramekbError(f"{path}: {error}; docs/recipe.md has the format") from error
     except FramekbError as error:
         raise FramekbError(f"{path}: {error}") from error
