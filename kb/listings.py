@@ -9,6 +9,11 @@ from framekb.kb.store import VERSION, Store
 from framekb.ontology.annotation import NameType, Span
 from framekb.ontology.extraction import EntityType, MentionKind
 
+_ARTICLES_OF = (
+    "SELECT u.article FROM identities own CROSS JOIN referents u ON u.identity = own.key"
+    " WHERE own.entity"
+)
+
 
 class MentionRow(Struct, frozen=True):
     article: str
@@ -52,24 +57,34 @@ def mentions(
 ) -> Iterator[MentionRow]:
     """Mentions in the order of their articles' ids. `entity` is an id, or words of a name."""
     entities = json.encode(sorted(wanted(store, entity))).decode()
+    wanted_ids = "(SELECT value FROM json_each(:entities))"
     filters = {
         "a.id = :article": article,
         "e.type = :type": type_,
-        "i.entity IN (SELECT value FROM json_each(:entities))": entity,
+        f"i.entity IN {wanted_ids} AND a.key IN ({_ARTICLES_OF} IN {wanted_ids})": entity,
         "m.kind = 'name'": names_only,
     }
     where = " AND ".join(clause for clause, given in filters.items() if given) or "1"
     rows = store.db.execute(
         "SELECT a.id, m.start, m.end, m.text, e.type, e.id, e.name, e.wikidata, e.links, m.kind"
-        " FROM articles a JOIN mentions m ON m.article = a.key"
-        " JOIN referents r ON r.article = a.key AND r.number = m.referent"
-        " JOIN identities i ON i.key = r.identity JOIN entities e ON e.id = i.entity"
+        " FROM articles a CROSS JOIN mentions m ON m.article = a.key"
+        " CROSS JOIN referents r ON r.article = a.key AND r.number = m.referent"
+        " CROSS JOIN identities i ON i.key = r.identity CROSS JOIN entities e ON e.id = i.entity"
         f" WHERE {where} ORDER BY a.id, m.start",
         {"article": article, "type": type_, "entities": entities},
     )
     for article_id, start, end, text, of_type, id_, name, wikidata, links, kind in rows:
         linked = json.decode(links, type=tuple[str, ...])
         yield MentionRow(article_id, (start, end), text, of_type, id_, name, wikidata, linked, kind)
+
+
+def latest_articles(store: Store, entity: str, count: int) -> list[str]:
+    """The ids of those that mention `entity`. Undated ones come last."""
+    rows = store.db.execute(
+        f"SELECT id FROM articles WHERE key IN ({_ARTICLES_OF} = ?) ORDER BY date DESC, id LIMIT ?",
+        [entity, count],
+    )
+    return [own for (own,) in rows]
 
 
 def status(store: Store) -> Status:

@@ -8,8 +8,11 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from framekb.kb.facts.relations import relations_of
+from framekb.kb.listings import latest_articles
+from framekb.kb.rdf import snapshots
+from framekb.kb.rdf.terms import article_node
 from framekb.kb.store import open_store
-from framekb.ontology.errors import FramekbError, require_choice
+from framekb.ontology.errors import FramekbError, Notice, Report, require_choice, warn
 from framekb.ontology.iris import iri_part
 from framekb.ontology.vocabulary import BASE, ENTITY_CLASSES
 from framekb.queries.answers import plain, tabulate
@@ -26,8 +29,8 @@ _ENTITY = f"""?entity a ?class ; rdfs:label ?label .
 class GraphNames:
     """Names that are looked up by SPARQL alone: an entity's must be its whole label or alias."""
 
-    def __init__(self, run: Run) -> None:
-        self._run = run
+    def __init__(self, run: Run, report: Report = warn) -> None:
+        self._run, self._report = run, report
 
     def entity(self, name_or_id: str) -> str:
         own, name = f"<{self._iri('id', self._bare(name_or_id))}>", string(name_or_id)
@@ -68,6 +71,22 @@ class GraphNames:
         require_choice("the relation", name, self._relations())
         return self._iri("kb", name)
 
+    def latest(self, entity: str, count: int) -> list[str]:
+        found = self._latest(entity, count + 1)
+        if len(found) > count:
+            message = f"only its latest {count:,} articles are read; latest={count * 10} reads more"
+            self._report(Notice("", message))
+        return found[:count]
+
+    def _latest(self, entity: str, count: int) -> list[str]:
+        rows = self._rows(
+            f"SELECT ?a {{ {{ SELECT DISTINCT ?a {{ ?s kb:mentions <{entity}> ;"
+            " prov:wasQuotedFrom ?a } } ?a schema:identifier ?id"
+            " OPTIONAL { ?a schema:datePublished ?day } }"
+            f" ORDER BY DESC(COALESCE(STR(?day), '')) ?id LIMIT {count}"
+        )
+        return [iri for [iri] in rows]
+
     @cached_property
     def _base(self) -> str:
         [[namespace]] = self._rows("SELECT (STR(id:) AS ?namespace) {}")
@@ -93,8 +112,8 @@ class StoreNames(GraphNames):
 
     _base = BASE
 
-    def __init__(self, run: Run, folder: Path) -> None:
-        super().__init__(run)
+    def __init__(self, run: Run, folder: Path, report: Report = warn) -> None:
+        super().__init__(run, report)
         self._folder = folder
 
     def entity(self, name_or_id: str) -> str:
@@ -102,6 +121,14 @@ class StoreNames(GraphNames):
 
         with open_store(self._folder) as store:
             return self._iri("id", find_entity(store, self._bare(name_or_id)).id or "")
+
+    def _latest(self, entity: str, count: int) -> list[str]:
+        with open_store(self._folder) as store, store.reading():
+            if not snapshots.is_behind(store):
+                return [
+                    article_node(own).value for own in latest_articles(store, _local(entity), count)
+                ]
+        return super()._latest(entity, count)  # the store's latest may all be missing from the view
 
     def _relations(self) -> list[str]:
         with open_store(self._folder) as store:

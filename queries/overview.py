@@ -1,11 +1,13 @@
 """A knowledge base at a glance."""
 
-from msgspec import Struct
+from msgspec import Struct, json
 
 from framekb.kb.facts.around import latest
 from framekb.kb.facts.records import Named
 from framekb.kb.search.descriptions import article_count
+from framekb.kb.search.lookup import best_known
 from framekb.kb.store import Store
+from framekb.ontology.extraction import EntityType
 from framekb.queries.telling import tell_row
 from framekb.queries.verbalising import Said
 
@@ -43,12 +45,12 @@ def overview(store: Store, limit: int) -> Overview:
     )
 
 
-def _most_reported(store: Store, type_: str, limit: int) -> tuple[Reported, ...]:
+def _most_reported(store: Store, type_: EntityType, limit: int) -> tuple[Reported, ...]:
     rows = store.db.execute(
-        "SELECT e.id, e.name, e.wikidata FROM entities e CROSS JOIN identities i ON i.entity = e.id"
-        " WHERE e.type = ? AND e.mentioned AND NOT e.bare"
+        "SELECT e.id, e.name, e.wikidata FROM json_each(?) CROSS JOIN entities e ON e.id = value"
+        " CROSS JOIN identities i ON i.entity = e.id"
         " GROUP BY e.id ORDER BY sum(i.uses) DESC, e.name LIMIT ?",
-        [type_, limit],
+        [json.encode(best_known(store, type_, limit)).decode(), limit],
     ).fetchall()
     found = (
         Reported(Named(id=id_, name=name, type=type_, wikidata=item), article_count(store, id_))

@@ -5,12 +5,15 @@ from calendar import monthrange
 from collections.abc import Callable
 from datetime import date, datetime, timedelta
 from typing import Literal, Protocol
+from urllib.parse import unquote
 
 from msgspec import Struct
 
 from framekb.ontology.errors import FramekbError
 
-Type = Literal["entity", "year", "date", "last-date", "text", "frame", "relation", "integer"]
+Type = Literal[
+    "entity", "year", "date", "last-date", "text", "frame", "relation", "integer", "articles"
+]
 Value = str | int | date
 
 _DATE = re.compile(r"(\d{4})(?:-(\d\d)(?:-(\d\d))?)?", re.ASCII)
@@ -27,15 +30,20 @@ class Parameter(Struct, frozen=True):
 
 
 class Names(Protocol):
-    """What names stand for in the graph that is asked. Each method gives an IRI."""
+    """What names stand for in the graph that is asked. The methods give IRIs."""
 
     def entity(self, name_or_id: str) -> str: ...
     def frame(self, name: str) -> str: ...
     def relation(self, name: str) -> str: ...
+    def latest(self, entity: str, count: int) -> list[str]:
+        """The latest articles that mention the entity with this IRI."""
 
 
-def written(type_: Type, value: Value, names: Names) -> str:
-    """`value` as one RDF term in standard SPARQL, whatever characters it has."""
+def written(type_: Type, value: Value, names: Names, entity: str = "") -> str:
+    """`value` as one RDF term in standard SPARQL, whatever characters it has.
+
+    A number of articles becomes that many terms: the latest of `entity`, which is a term too.
+    """
     if isinstance(value, bool) or not isinstance(value, Value):
         raise FramekbError(f"{value!r} is not text, a whole number or a date")
     text = str(value.date() if isinstance(value, datetime) else value)
@@ -47,10 +55,20 @@ def written(type_: Type, value: Value, names: Names) -> str:
         "relation": lambda name: _iri(names.relation(name.removeprefix("kb:"))),
         "year": lambda year: _number(year, r"\d{4}", "a year; write one such as 2021"),
         "integer": lambda number: _number(number, r"-?\d{1,18}", "a whole number"),
+        "articles": lambda count: _latest(names, entity, count),
         "date": lambda day: _date(day, min),
         "last-date": lambda day: _date(day, max),
     }
     return string(text) if type_ == "text" else writers[type_](text.strip())
+
+
+def with_heirs(frame: str, names: Names) -> str:
+    """A frame's term, and those of the frames that inherit from it."""
+    from framekb.ontology.inventory import framenet
+
+    name = unquote(frame.strip("<>").rpartition("/")[2])
+    heirs = sorted(framenet().descendants(name) - {name}) if name in framenet().frames else []
+    return " ".join([frame, *(written("frame", heir, names) for heir in heirs)])
 
 
 def string(text: str) -> str:
@@ -64,6 +82,12 @@ def _iri(iri: str) -> str:
     if re.search(r'[\0- <>"{}|^`\\]', iri):
         raise FramekbError(f"{iri!r} is not an IRI")
     return f"<{iri}>"
+
+
+def _latest(names: Names, entity: str, count: str) -> str:
+    wanted = _number(count, r"[1-9]\d{0,8}", "a number of articles; give 1 or more")
+    # Not every server takes an empty list, and an entity is no article.
+    return " ".join(map(_iri, names.latest(entity.strip("<>"), int(wanted)))) or entity
 
 
 def _number(text: str, pattern: str, wanted: str) -> str:

@@ -18,10 +18,13 @@ from typing import Self, get_args
 from msgspec import Struct
 
 from framekb.ontology.errors import FramekbError
-from framekb.queries.parameters import Names, Parameter, Type, Value, written
+from framekb.queries.parameters import Names, Parameter, Type, Value, with_heirs, written
 
 _RESERVED = ("timeout", "queries")
 """The keywords that `query` takes for itself."""
+
+_HEIRS = "_and_heirs"
+"""After a frame's variable, it stands for that frame and all that inherit from it."""
 
 _HEADER = re.compile(r"(?:\s*#.*)*")
 _PARAMETER = re.compile(
@@ -90,15 +93,18 @@ class NamedQuery(Struct, frozen=True):
     ) -> str:
         """The SPARQL with each parameter's value in its place. None stands for the default."""
         values = _matched(self.name, self.parameters, positional, named)
-        terms = {}
+        terms, entity = {}, ""
         for parameter in self.parameters:
             value = values.get(parameter.name)
             if (value := parameter.default if value is None else value) is None:
                 raise FramekbError(f"{parameter.name} is missing; the usage is: {self.usage()}")
             try:
-                terms[parameter.name] = written(parameter.type, value, names)
+                terms[parameter.name] = written(parameter.type, value, names, entity)
             except FramekbError as error:
                 raise FramekbError(f"{parameter.name}: {error}") from error
+            if parameter.type == "frame" and f"${parameter.name}{_HEIRS}" in self.sparql:
+                terms[parameter.name + _HEIRS] = with_heirs(terms[parameter.name], names)
+            entity = terms[parameter.name] if parameter.type == "entity" else entity
 
         def replaced(token: re.Match[str]) -> str:
             # The spaces keep a term from joining what is beside it, as in "$year." or "$a$b".
@@ -116,7 +122,9 @@ def _parameter(line: str, earlier: Mapping[str, Parameter], used: set[str]) -> P
         raise FramekbError(f"there is no type {type_!r}; use one of {', '.join(get_args(Type))}")
     if name in earlier or name in _RESERVED:
         raise FramekbError(f"the name {name!r} is taken; call the parameter something else")
-    if name not in used:
+    if type_ == "articles" and all(own.type != "entity" for own in earlier.values()):
+        raise FramekbError(f"{name} is an entity's articles; declare an entity before it")
+    if not used & {name, name + _HEIRS * (type_ == "frame")}:
         raise FramekbError(f"the query never uses ${name}; write that where the value belongs")
     default = default and default.strip('"')
     return Parameter(name, type_, found["description"] or "", default)  # type: ignore[arg-type]

@@ -24,7 +24,7 @@ class Endpoint(Answering):
         self, url: str, graph: str | None = None, base: str = "", report: Report = warn
     ) -> None:
         # A named query takes several requests, and each would bring the same notice.
-        self._server = remote.Endpoint(url, graph, cache(report))
+        self._server, self._report = remote.Endpoint(url, graph, cache(report)), report
         self._prologue = "".join(
             f"PREFIX {prefix}: <{iri}> "
             for prefix, iri in prefixes(checked_base(base)).items()
@@ -35,4 +35,4 @@ class Endpoint(Answering):
         return self._server.query(self._prologue + sparql, timeout)
 
     def _names(self, run: Run) -> Names:
-        return GraphNames(run)
+        return GraphNames(run, self._report)

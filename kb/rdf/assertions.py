@@ -2,14 +2,27 @@
 
 from collections.abc import Iterator
 
+from msgspec import msgpack
 from pyoxigraph import NamedNode, Quad
 from pyoxigraph import Store as Graph
 
 from framekb.kb.facts.listing import added_by
+from framekb.kb.facts.records import Stated
 from framekb.kb.rdf.periods import dated
-from framekb.kb.rdf.terms import about, date_literal, decimal, node, own_quads, quads_with, term
+from framekb.kb.rdf.terms import (
+    about,
+    date_literal,
+    decimal,
+    evidence_node,
+    node,
+    own_quads,
+    quads_with,
+    term,
+)
 from framekb.kb.store import Store
 from framekb.ontology.extraction import Modality
+
+_decode = msgpack.Decoder(Stated).decode
 
 
 def triples(store: Store, assertion: str) -> Iterator[Quad]:
@@ -32,6 +45,7 @@ def triples(store: Store, assertion: str) -> Iterator[Quad]:
         ("kb:confidence", decimal(row["confidence"])),
         ("kb:firstReported", date_literal(row["first_reported"])),
         ("kb:lastReported", date_literal(row["last_reported"])),
+        ("kb:bestEvidence", _best_evidence(store, row["key"])),
     )
     yield from dated(subject, f"{voice}:object", row["object"] if row["is_dated"] else "")
     yield from dated(subject, f"{voice}:start", row["start"])
@@ -39,6 +53,19 @@ def triples(store: Store, assertion: str) -> Iterator[Quad]:
     if row["is_claim"]:
         yield from as_claim(subject, row["negated"], row["modality"])
         yield from according_to(subject, row["speaker"], row["speaker_words"])
+
+
+def _best_evidence(store: Store, key: int) -> NamedNode | None:
+    """The most confident, to the graph's three decimals. Of several, the first by its node."""
+    rows = store.db.execute(
+        "SELECT e.stated FROM sources s JOIN evidence e ON e.source = s.key"
+        " WHERE s.assertion = :key"
+        " AND s.confidence >= (SELECT max(confidence) - 0.001 FROM sources WHERE assertion = :key)",
+        {"key": key},
+    )
+    pieces = (_decode(packed) for (packed,) in rows)
+    ranked = ((-round(own.evidence.confidence, 3), evidence_node(own).value) for own in pieces)
+    return NamedNode(best[1]) if (best := min(ranked, default=None)) else None
 
 
 def written(graph: Graph, assertion: str) -> Iterator[Quad]:
@@ -74,7 +101,15 @@ def speaker_node(subject: NamedNode) -> NamedNode:
 
 
 _VOICED = ("subject", "relation", "object", "at", "ended", "start", "end")
-_PLAIN = ("approved", "statedBy", "sources", "confidence", "firstReported", "lastReported")
+_PLAIN = (
+    "approved",
+    "statedBy",
+    "sources",
+    "confidence",
+    "firstReported",
+    "lastReported",
+    "bestEvidence",
+)
 _STANCE = ("polarity", "modality", "accordingTo")
 _PREDICATES = {
     "kb": [f"kb:{name}" for name in (*_VOICED, *_PLAIN)],

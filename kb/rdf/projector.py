@@ -1,9 +1,11 @@
 """Bringing the RDF view up to date with the store."""
 
 import shutil
+import traceback
 import uuid
 from collections.abc import Iterable, Iterator
 from itertools import chain
+from pathlib import Path
 
 from pyoxigraph import Quad
 from pyoxigraph import Store as Graph
@@ -41,25 +43,34 @@ def project(store: Store, *, anew: bool = False) -> None:
     for stale in set(folder.iterdir()) - {previous}:
         shutil.rmtree(stale, ignore_errors=True)
     path = folder / f"{snapshots.FORMAT}-{uuid.uuid4().hex[:12]}"
-    if (old := Graph.read_only(str(previous)) if previous and not anew else None) is not None:
-        old.backup(path)
+    try:
+        latest = _write(store, path, None if anew else previous)
+    except BaseException as error:
+        # On a full disk, the store cannot even be read until this space is given back.
+        traceback.clear_frames(error.__traceback__)  # which hold the graph's files open
+        shutil.rmtree(path, ignore_errors=True)
+        raise
+    with store.transaction():
+        store.set("snapshot", path.name)
+        store.set("snapshot serial", str(latest))
+
+
+def _write(store: Store, path: Path, previous: Path | None) -> int:
+    """Make a snapshot, and give the last change that it has. Returning is what closes it."""
+    if previous:
+        (old := Graph.read_only(str(previous))).backup(path)
     graph = Graph(path)
     with store.reading():
-        latest = journal.latest(store)
-        if old is None:
-            since, is_bulky = 0, load(graph, _all_triples(store))
-        else:
-            since = snapshots.taken_in(store)
-            is_bulky = _follow(store, since, old, graph)
+        since, latest = snapshots.taken_in(store) if previous else 0, journal.latest(store)
+        is_bulky = (
+            _follow(store, since, old, graph) if previous else load(graph, _all_triples(store))
+        )
     graph.flush()
     if is_bulky and latest - since >= _WORTH_REWRITING * latest:
         graph.optimize()
     elif is_bulky:
         await_merging(path)
-    del graph  # the only way to close it
-    with store.transaction():
-        store.set("snapshot", path.name)
-        store.set("snapshot serial", str(latest))
+    return latest
 
 
 def _follow(store: Store, since: int, old: Graph, graph: Graph) -> bool:

@@ -12,7 +12,7 @@ from framekb.kb import journal
 from framekb.kb.store import Store
 
 # Oxigraph's files change between its minor versions. The first number is that of our triples.
-FORMAT = f"4-{pyoxigraph.__version__.rpartition('.')[0]}"
+FORMAT = f"5-{pyoxigraph.__version__.rpartition('.')[0]}"
 
 
 def folder(store: Store) -> Path:

@@ -4,7 +4,7 @@ from msgspec import Struct
 
 from framekb.kb.facts.records import Named
 from framekb.kb.search.descriptions import article_count, description
-from framekb.kb.search.index import Names, words_of
+from framekb.kb.search.index import Names, any_of, words_of
 from framekb.kb.search.ranking import How, Match, ranked
 from framekb.kb.search.variants import base_forms
 from framekb.kb.store import Store
@@ -76,6 +76,18 @@ def by_id(store: Store, entity: str) -> Named | None:
         entity,
     )
     return Named(**row) if row else None
+
+
+def best_known(store: Store, type_: EntityType, count: int) -> list[str]:
+    """Ids among which are the `count` most reported, of those that are more than a bare name."""
+    depth = DEPTH
+    while True:
+        rows = Names(store, depth).matching(f"type:{any_of(words_of(type_))}")
+        fames = {row.entity: row.fame for row in rows if not row.bare}
+        # The names are in order of fame alone, so the least famous of them may be incomplete.
+        if len(rows) < depth or sum(own > rows[-1].fame for own in fames.values()) >= count:
+            return list(fames)
+        depth *= 4
 
 
 def _meant(store: Store, text: str, matches: list[Match]) -> list[Match]:

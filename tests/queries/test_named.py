@@ -99,6 +99,19 @@ def test_a_fact_has_one_row_however_many_sentences_state_it(desk):
     ]
 
 
+def test_a_much_reported_entity_is_read_from_its_latest_articles(desk):
+    notices = []
+    asked = KnowledgeBase(desk.folder, notices.append)
+    everything = cells(asked.query("coverage", "Norvel Shipping"), "article")
+    assert (len(everything), notices) == (5, [])
+    assert cells(asked.query("coverage", "Norvel Shipping", latest=2), "article") == everything[:2]
+    assert "latest 2 articles" in str(notices.pop())
+    assert ("Petra Holm",) in cells(asked.query("named-with", "Norvel Shipping"), "name")
+    assert ("Petra Holm",) not in cells(
+        asked.query("named-with", "Norvel Shipping", latest=2), "name"
+    )
+
+
 def test_an_inherited_role_is_found_under_its_ancestors_name(desk):
     agents = cells(desk.query("instances", "Intentionally_act", "Agent"), "word own_role value")
     assert [row for row in agents if "hire" in row[0]] == [("hired", "Employer", "Bolt Inc")]
@@ -143,6 +156,8 @@ def test_a_value_stays_text_for_a_parser_that_expands_escapes_first(desk):
         (["deaths", "2021-02-30"], {}, "since: .* not a date"),
         (["instances", "hireing"], {}, "Did you mean Hiring"),
         (["relation", "likes"], {}, "choose one of"),
+        (["coverage", "Ada Moreno", 0], {}, "latest: .* give 1 or more"),
+        (["# @param n articles\nASK { VALUES ?a { $n } }"], {}, "declare an entity before it"),
         (["winners", "\udc80"], {}, "not UTF-8"),
         (["\n# @param a colour\nASK { $a ?p ?o }"], {}, "line 2: there is no type 'colour'"),
         (["# @param a text\nASK { ?a ?p '$a' }"], {}, r"never uses \$a"),
@@ -177,6 +192,7 @@ def test_a_server_gives_the_same_rows_under_its_own_base(cli, desk, sparql_serve
         ("who-led", "Corvane Group", 2018),
         ("family", "ada moreno"),
         ("said", "Petra Holm"),
+        ("events", "Norvel Shipping"),
         ("claims-about", "Norvel Shipping"),
         ("instances", "Event"),
         ("relation", "leads"),
@@ -185,6 +201,11 @@ def test_a_server_gives_the_same_rows_under_its_own_base(cli, desk, sparql_serve
     ]
     for arguments in asked:
         assert list(server.query(*arguments)) == list(desk.query(*arguments)), arguments
+    notices = []
+    latest = Endpoint(sparql_server.url, graph, report=notices.append).query(
+        "coverage", "Norvel Shipping", 2
+    )
+    assert (cells(latest, "article"), len(notices)) == ([("2022-01-20",), ("2021-06-15",)], 1)
     options = "--endpoint", sparql_server.url, "--graph", graph, "--base", base
     assert "Leo Brandt" in cli("query", *options, "family", "Ada Moreno").stdout
     assert "no entity there" in cli("query", *options, "family", "Nobody", status=2).stderr

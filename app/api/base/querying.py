@@ -87,4 +87,4 @@ class Querying(Folder, Answering):
         return run_query(self._snapshot(), sparql, Limits(seconds=timeout))
 
     def _names(self, run: Run) -> Names:
-        return StoreNames(run, self.folder)
+        return StoreNames(run, self.folder, self._report)
