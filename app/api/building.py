@@ -74,6 +74,8 @@ class Builder:
                 work = ((own, inbox.digest(own.article.id)) for own in analysed)
                 for done in self._loader.load(work):
                     self._progress(done, total)
+            if self._run is analyse_all_that_can_be and inbox.count("parse"):
+                self._summary.device = self._parser.device
             self._vouch_for_extractor(store)
             if self._model.named:
                 self._mention_other_models(store)

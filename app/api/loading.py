@@ -15,6 +15,7 @@ from framekb.kb import articles as stored
 from framekb.kb.decisions import log
 from framekb.kb.decisions.retraction import retracted_by
 from framekb.kb.deriving import catch_up, derive
+from framekb.kb.linking.linker import authorities
 from framekb.kb.rdf.projector import has_doubled, project
 from framekb.kb.search.index import compact
 from framekb.kb.store import Store
@@ -40,6 +41,8 @@ class Summary(Struct):
     skipped: int = 0
     sentences: int = 0
     frame_instances: int = 0
+    device: str = ""
+    """What this machine parsed on, in words, if it parsed."""
 
 
 class Loader:
@@ -82,7 +85,7 @@ class Loader:
         """Store all of them, or none if a bug shows. Faults of the machine are raised."""
         counts = asdict(self._summary)
         try:
-            with self._store.transaction():
+            with self._store.transaction(), authorities(self._store.folder):
                 for analysed, content in batch:
                     self._put(analysed, content)
                 derive(self._store, in_bulk=len(batch) == ARTICLES_A_TRANSACTION)

@@ -71,6 +71,6 @@ def build(
         f"{count(done.added, 'article')} added, {done.replaced:,} replaced, {again}"
         f"{done.unchanged:,} unchanged, {done.skipped:,} skipped; "
         f"{count(done.sentences, 'sentence')} and {count(done.frame_instances, 'frame instance')} "
-        f"in {time.perf_counter() - started:.1f} s"
+        f"in {time.perf_counter() - started:.1f} s{done.device and f', parsed on {done.device}'}"
     )
     notices.exit()

@@ -1,14 +1,17 @@
 import sys
+import time
+from functools import partial
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
 from framekb.cli.file_options import reads_articles
 from framekb.cli.options import Inputs, Lang, Model, Workers
-from framekb.cli.terminal import Notices, console, harmless
-from framekb.ontology.annotation import Sentence, Span
+from framekb.cli.terminal import Notices, console, count, harmless, say
+from framekb.ontology.annotation import Article, Sentence, Span
 
 if TYPE_CHECKING:
+    from rich.console import Console
     from rich.text import Text
 
 
@@ -32,24 +35,34 @@ def parse(
 
     Example: echo "Acme hired Ada Moreno in 2021." | framekb parse -
     """
-    from framekb.api.parsing import parse_files
-    from framekb.pipeline.formats.jsonl import sentence_lines
+    started, notices = time.perf_counter(), Notices()
+    from framekb.api.parsing import load_parser, parse_files
 
-    notices = Notices()
     articles = parse_files(
         inputs, lang=lang, sentences=sentences, model=model, workers=workers, report=notices
     )
-    if format_ == "jsonl":
-        for article in articles:
-            sys.stdout.buffer.writelines(sentence_lines(article))
-    else:
-        output = console()
-        for article in articles:
-            if article.title:
-                output.print(f"{harmless(article.title)}\n", style="bold underline")
-            for sentence in article.sentences:
-                output.print(_shown(sentence), soft_wrap=True)
+    show, parsed = _write if format_ == "jsonl" else partial(_print, console()), 0
+    for article in articles:
+        show(article)
+        parsed += len(article.sentences)
+    if parsed:
+        sys.stdout.flush()
+        seconds, device = time.perf_counter() - started, load_parser(model, workers).device
+        say(f"{count(parsed, 'sentence')} in {seconds:.1f} s, parsed on {device}")
     notices.exit()
+
+
+def _write(article: Article) -> None:
+    from framekb.pipeline.formats.jsonl import sentence_lines
+
+    sys.stdout.buffer.writelines(sentence_lines(article))
+
+
+def _print(output: "Console", article: Article) -> None:
+    if article.title:
+        output.print(f"{harmless(article.title)}\n", style="bold underline")
+    for sentence in article.sentences:
+        output.print(_shown(sentence), soft_wrap=True)
 
 
 def _shown(sentence: Sentence) -> "Text":

@@ -27,6 +27,9 @@ from framekb.pipeline.parser.trees import best_tree
 PIECES_A_BATCH = 256
 """Enough to pay for fetching the weights, and few enough to stay in the processor's cache."""
 
+Job = list[tuple[Passage, list[Span]]]
+"""Passages, each with the spans of its words."""
+
 
 class Annotation(NamedTuple):
     """What a passage holds. Spans and heads are those of its sentence."""
@@ -62,15 +65,16 @@ class Annotator:
             for first in range(0, len(alike), size):
                 yield from self._runtime.encode(alike[first : first + size], layer)
 
-    def annotate(
-        self,
-        passage: Passage,
-        vectors: Floats,
-        spans: Sequence[Span],
-        roles_of: Container[str] | None = None,
-    ) -> Annotation:
-        """Annotate a passage, given its words' vectors from the last layer and their spans."""
-        return self.decode(passage, self.score(passage, vectors), spans, roles_of)
+    def annotate(self, job: Job, roles_of: Container[str] | None) -> list[Annotation]:
+        # The encoder's weights leave the cache once for the job, and not once for each batch.
+        vectors = list(self.vectors([passage for passage, _ in job], self._runtime.layers))
+        return [
+            self.decode(passage, self.score(passage, own), spans, roles_of)
+            for (passage, spans), own in zip(job, vectors, strict=True)
+        ]
+
+    def frames_in(self, wanted: Container[str]) -> frozenset[str]:
+        return frozenset(frame for frame in self._labels.frames if frame in wanted)
 
     def score(self, passage: Passage, vectors: Floats) -> Scored:
         matches = self._lexicon.match(passage.words, passage.lang)

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -22,7 +22,7 @@ from framekb.pipeline.parser.intake import Intake
 from framekb.pipeline.parser.opinion import Opinion, Scored
 from framekb.pipeline.parser.passages import Passage, cut
 from framekb.pipeline.parser.pieces import Floats, Segmenter
-from framekb.pipeline.parser.processes import crew
+from framekb.pipeline.parser.processes import Crew
 from framekb.pipeline.parser.text import split_words
 
 SENTENCES_A_WORKER = 400
@@ -44,17 +44,19 @@ class Engine:
     def annotate(
         self, articles: Iterable[Article], intake: Intake, roles_of: Container[str] | None = None
     ) -> Iterator[Article]:
-        def here(job: Job) -> list[Annotation]:
-            return self._annotator().annotate(job, roles_of)
+        crew: Crew | None = None
 
-        def anywhere(job: Job) -> list[Annotation]:
-            return members.annotate(self._annotator(), job)
+        def annotate(job: Job) -> list[Annotation]:
+            own = self._annotator()
+            return crew.annotate(own, job) if crew else own.annotate(job, roles_of)
 
-        with crew(self._folder, self._workers, roles_of) as members, self._pool() as pool:
+        with ExitStack() as ending, self._pool() as pool:
             started: deque[Iterator[Article]] = deque()
             for number, window in enumerate(self._windows(articles, intake)):
-                is_long = number >= WINDOWS_ON_THREADS and not has_gpu()
-                started.append(self._start(pool, window, anywhere if is_long else here))
+                if number == WINDOWS_ON_THREADS and self._workers > 1 and not has_gpu():
+                    crew = Crew(self._folder, self._workers, roles_of)
+                    ending.callback(crew.close)
+                started.append(self._start(pool, window, annotate))
                 if len(started) > 1:
                     yield from started.popleft()
             for last in started:

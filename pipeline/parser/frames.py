@@ -75,7 +75,7 @@ def _targets(
     listed = [any(match.rate > TARGET_THRESHOLD for match in own) for own in matches.at]
     anchors = np.flatnonzero(((scores.targets > TARGET_THRESHOLD) | listed) & readable)
     kinds = matches.kinds(anchors.tolist(), scores.frames.shape[1])
-    logits = scores.frames[anchors] + scores.bonuses[kinds]
+    logits = scores.frames[anchors] + scores.bonuses.take(kinds)
     frames, odds = logits.argmax(1), np.exp(logits - logits.max(1, keepdims=True)).sum(1)
     # The network learned from text that leaves many targets unmarked, and passes over even those
     # words that a language's corpus mostly marks.

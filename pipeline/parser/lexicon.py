@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import cached_property, lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -27,6 +28,7 @@ LONGEST_WORD = 40
 """A longer run of letters is in no dictionary."""
 
 _WIDEST_GAP = 3
+_KIND = attrgetter("kind")
 # A tenth of the memory, and quicker to load. The callers' caches hide its slower look-ups.
 _DICTIONARIES = DefaultStrategy(low_memory=True)
 
@@ -57,20 +59,32 @@ class Matches(NamedTuple):
     @classmethod
     def of(cls, at: list[list[Match]], lang: str) -> "Matches":
         unmatched = Kind.NONE if lang == LEXICON_LANGUAGE else Kind.NO_LEXICON
-        best = [max([match.kind for match in matches], default=unmatched) for matches in at]
+        best = [max(map(_KIND, matches)) if matches else unmatched for matches in at]
         return cls(at, np.array(best, np.int64))
 
     def kinds(self, words: Sequence[int], frames: int) -> Integers:
         """[word, frame]: the best kind of match for that frame at each of `words`."""
         kinds = np.zeros((len(words), frames), np.int64)
         for row, word in enumerate(words):
-            for match in self.at[word]:
-                kinds[row, match.frame] = max(kinds[row, match.frame], match.kind)
+            for match in sorted(self.at[word], key=_KIND):
+                kinds[row, match.frame] = match.kind
         return kinds
 
 
 def _spelled(form: str) -> list[str]:
     return [form.lower()] if form.isalnum() else split_words(form.lower())[0]
+
+
+class _Pattern(NamedTuple):
+    """A listed unit under one spelling of its first lexeme."""
+
+    match: Match
+    """The unit as one word."""
+    first: list[str]
+    later: list[list[list[str]]]
+    """The spellings of each further lexeme."""
+    second_words: frozenset[str]
+    """One of these must come soon after the first word, unless there are none."""
 
 
 def look_up(form: str, lang: str) -> str | None:
@@ -106,18 +120,12 @@ class Lexicon:
                     self._induced.setdefault(unit.lang, {}).setdefault(form, []).append(unit)
                 elif spelling := _spelled(form):
                     self._by_first_word[spelling[0]].append((spelling, unit))
+        self._patterns = lru_cache(maxsize=100_000)(self._spell_patterns)
 
     def match(self, words: Sequence[str], lang: str) -> Matches:
         lowered = [word.lower() for word in words]
-        listed = self._by_first_word if lang == LEXICON_LANGUAGE else {}
-        at = [
-            [
-                Match(self._frames[unit.frame], kind, unit.lu)
-                for first, unit in listed.get(word, ())
-                if (kind := _kind(lowered, start, first, unit))
-            ]
-            for start, word in enumerate(lowered)
-        ]
+        is_listed = lang == LEXICON_LANGUAGE
+        at = [self._listed(lowered, start) if is_listed else [] for start in range(len(words))]
         if induced := self._induced.get(lang):
             read = [readings(word, lang) for word in lowered]
             for start, own in enumerate(read):
@@ -128,6 +136,25 @@ class Lexicon:
                     if (kind := _induced_kind(read, start, unit))
                 ]
         return Matches.of(at, lang)
+
+    def _listed(self, words: list[str], start: int) -> list[Match]:
+        near, found = words[start + 1 : start + _WIDEST_GAP + 2], []
+        for match, first, later, second_words in self._patterns(words[start]):
+            if not second_words:
+                found.append(match)
+            elif not second_words.isdisjoint(near) and (kind := _kind(words, start, first, later)):
+                found.append(match._replace(kind=kind))
+        return found
+
+    def _spell_patterns(self, word: str) -> list[_Pattern]:
+        patterns = []
+        for first, unit in self._by_first_word.get(word, ()):
+            later = [list(filter(None, map(_spelled, forms))) for forms in unit.forms[1:]]
+            if all(later):
+                seconds = first[1:2] or [spelling[0] for own in later[:1] for spelling in own]
+                match = Match(self._frames[unit.frame], Kind.ONE_WORD, unit.lu)
+                patterns.append(_Pattern(match, first, later, frozenset(seconds)))
+        return patterns
 
     def frames(self, lu: str, lang: str) -> list[int]:
         """The frames that the unit of this name is listed with."""
@@ -164,12 +191,11 @@ def _induced_kind(readings: list[frozenset[str]], start: int, unit: Unit) -> Kin
     return Kind.ADJACENT if last - start < len(unit.forms) else Kind.WITH_GAPS
 
 
-def _kind(words: list[str], start: int, first: list[str], unit: Unit) -> Kind:
+def _kind(words: list[str], start: int, first: list[str], later: list[list[list[str]]]) -> Kind:
     end, kind = start + len(first), Kind.ADJACENT
     if words[start:end] != first:
         return Kind.NONE
-    for forms in unit.forms[1:]:
-        spellings = [_spelled(form) for form in forms]
+    for spellings in later:
         places = (
             (place, len(spelling))
             for place in range(end, end + _WIDEST_GAP + 1)
@@ -181,4 +207,4 @@ def _kind(words: list[str], start: int, first: list[str], unit: Unit) -> Kind:
         if found[0] > end:
             kind = Kind.WITH_GAPS
         end = sum(found)
-    return Kind.ONE_WORD if end == start + 1 else kind
+    return kind

@@ -5,6 +5,7 @@ into three names, or takes one bracket of a pair. So the tags are mended by the 
 """
 
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import cast
 
 import numpy as np
@@ -43,8 +44,8 @@ def find_names(
         return
     chances = np.exp(logits - logits.max(1, keepdims=True))
     chances /= chances.sum(1, keepdims=True)
-    types = sorted({tag[2:] for tag in tags} - {""})
-    by_type = np.stack([chances[:, [tag[2:] == t for tag in tags]].sum(1) for t in types], 1)
+    types, members = _types(tuple(tags))
+    by_type = chances @ members
 
     spelling = _Spelling(passage, spans, tagged)
     taken = 0
@@ -59,6 +60,13 @@ def find_names(
                 type=cast(NameType, types[support.argmax()]),
                 confidence=round(float(support.max()), 3),
             )
+
+
+@cache
+def _types(tags: tuple[str, ...]) -> tuple[list[str], Floats]:
+    """The types of name, and by [tag, type] whether the tag is of it."""
+    types = sorted({tag[2:] for tag in tags} - {""})
+    return types, np.array([[tag[2:] == own for own in types] for tag in tags], np.float32)
 
 
 def _best_path(logits: Floats, tags: Sequence[str]) -> list[int]:

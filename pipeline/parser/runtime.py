@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 import onnxruntime
 
-from framekb.pipeline.parser.folder import GRAPHS, damaged
+from framekb.pipeline.parser import gpu
+from framekb.pipeline.parser.folder import GRAPHS, damaged, read_manifest
 from framekb.pipeline.parser.passages import Passage
 from framekb.pipeline.parser.pieces import Floats, Integers, Table, encoder_input
 
@@ -46,7 +47,7 @@ class RoleScores(NamedTuple):
     """[target, word]: the logit that the word is part of the target."""
 
 
-def _session(file: Path) -> onnxruntime.InferenceSession:
+def _session(file: Path, on_gpu: bool) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     # Whole batches side by side use the cores better than one batch spread over them.
     options.intra_op_num_threads = 1
@@ -55,6 +56,8 @@ def _session(file: Path) -> onnxruntime.InferenceSession:
     # A memory plan is kept for every shape of input, and here shapes seldom repeat.
     options.enable_mem_pattern = False
     try:
+        if on_gpu:
+            return onnxruntime.InferenceSession(gpu.in_floats(file), options, gpu.PROVIDERS)
         return onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
     except Exception as error:  # ONNX Runtime's errors have no base class of their own.
         raise damaged(file, error) from error
@@ -64,8 +67,13 @@ class Runtime:
     """Any number of threads may call it at once."""
 
     def __init__(self, folder: Path) -> None:
+        self.layers = read_manifest(folder).architecture.layers
         self._table = Table(folder)
-        self._graphs = {name: _session(folder / file) for name, file in GRAPHS.items()}
+        # Only the encoder gets batches. The other graphs are small, and stay on the CPU.
+        self._graphs = {
+            name: _session(folder / file, on_gpu=name == "encoder" and gpu.has_gpu())
+            for name, file in GRAPHS.items()
+        }
 
     def states(self, batch: Sequence[Passage], *layers: int) -> list[Floats]:
         """For passages of one length, [passage, piece, width] after each number of layers."""

@@ -7,13 +7,17 @@ import sys
 import threading
 import unicodedata
 
+import joblib
 import numpy as np
+import onnxruntime
+import psutil
 import pytest
 
 from framekb.ontology.annotation import ROOT, Article, FrameInstance, Sentence
 from framekb.ontology.errors import FramekbError
-from framekb.pipeline.parser import Parser, engine
+from framekb.pipeline.parser import Parser, engine, gpu, processes
 from framekb.pipeline.parser.folder import SHIPPED
+from framekb.pipeline.parser.pieces import Table
 
 NEWS = {
     "en": "Acme hired Ada Moreno in 2021.",
@@ -258,6 +262,38 @@ def test_it_streams_on_the_callers_thread_and_stops_when_closed(parser, monkeypa
     assert len(readers) <= 60
     assert set(readers) == {threading.current_thread()}
     assert not [t for t in threading.enumerate() if t.name.startswith("framekb-parser")]
+
+
+def children():
+    found = psutil.Process().children()
+    return [child for child in found if processes.__name__ in child.cmdline()]
+
+
+@pytest.mark.skipif(joblib.cpu_count() < 2, reason="one core gets no child process")
+def test_a_long_run_has_a_child_process_and_says_so_if_that_dies(parser, monkeypatch):
+    monkeypatch.setattr(engine, "SENTENCES_A_WORKER", 5)
+    article = Article("a", "Acme hired Ada Moreno, who bought a house.", "en")
+    [alone] = parser.pipe([article], roles_of={"Hiring"})
+    stream = parser.pipe(itertools.repeat(article), roles_of={"Hiring"})
+    assert list(itertools.islice(stream, 60)) == [alone] * 60
+    [child] = children()
+    child.kill()
+    with pytest.raises(FramekbError, match="give fewer --workers"):
+        list(itertools.islice(stream, 1000))
+    assert not children()
+
+
+@pytest.mark.torch
+def test_the_graph_for_a_gpu_computes_what_the_integer_one_does():
+    import onnx
+
+    file = SHIPPED / "encoder.onnx"
+    feed = {"pieces": Table(SHIPPED)[np.arange(24)[None]], "cases": np.zeros((1, 24), np.int64)}
+    graphs = (onnxruntime.InferenceSession(graph) for graph in (file, gpu.in_floats(file)))
+    integers, floats = (graph.run(["layer1"], feed)[0] for graph in graphs)
+    nodes = onnx.load_from_string(gpu.in_floats(file)).graph.node
+    assert "MatMulIntegerToFloat" not in {node.op_type for node in nodes}
+    np.testing.assert_allclose(floats, integers, atol=1e-3)
 
 
 def test_vectors_bring_translations_together(parser):
