@@ -2,6 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 PARALLEL := -n auto --maxprocesses 4 --dist loadfile
 PACKAGES := app ontology pipeline kb queries
+# Tests start hundreds of commands, and each would compile the package anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-all lint clean
 

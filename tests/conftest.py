@@ -8,7 +8,6 @@ from pathlib import Path
 from shutil import which
 
 import pytest
-from filelock import FileLock
 
 from framekb import KnowledgeBase
 
@@ -64,19 +63,6 @@ def examples_kb(tmp_path_factory):
     """The knowledge base of examples/. It is shared, so tests must not change it."""
     built = KnowledgeBase(tmp_path_factory.mktemp("examples") / "kb")
     built.build(ROOT / "examples")
-    return built
-
-
-@pytest.fixture(scope="session")
-def wikinews_kb(tmp_path_factory):
-    """The Wikinews articles with the `news` frames. Tests must be `shared`, and not change it."""
-    folder = tmp_path_factory.getbasetemp()
-    if "PYTEST_XDIST_WORKER" in os.environ:
-        folder = folder.parent  # the workers share one
-    built = KnowledgeBase(folder / "wikinews-kb", lambda notice: None)
-    with FileLock(folder / "wikinews.lock"):
-        if not built.folder.exists():
-            built.build(SHARED / "data/news/wikinews.jsonl.xz", frames="news")
     return built
 
 

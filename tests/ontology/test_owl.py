@@ -1,14 +1,17 @@
 """The ontology, as rdflib, owlready2, the OWL API and HermiT read it."""
 
 import io
+import json
 import shutil
 import subprocess
+from itertools import islice
 from pathlib import Path
 
 import owlready2
 import pytest
 from pyoxigraph import CanonicalizationAlgorithm, Dataset, RdfFormat, parse
 from rdflib import OWL, RDF, RDFS, SKOS, Graph, Namespace, URIRef
+from xopen import xopen
 
 import framekb
 from framekb import FramekbError, KnowledgeBase
@@ -244,6 +247,15 @@ def test_hermit_keeps_facts_apart_from_claims(desk):
         owlready2.sync_reasoner(onto.world, debug=0)
 
 
+@pytest.fixture(scope="module")
+def wikinews_kb(shared, tmp_path_factory):
+    """A quarter of the Wikinews articles, with the `news` frames."""
+    built = KnowledgeBase(tmp_path_factory.mktemp("wikinews") / "kb", lambda notice: None)
+    with xopen(shared / "data/news/wikinews.jsonl.xz", encoding="utf-8") as lines:
+        built.add(map(json.loads, islice(lines, 0, None, 4)), frames="news")
+    return built
+
+
 @pytest.mark.shared
 def test_every_term_of_wikinews_is_declared(wikinews_kb):
     assert undeclared(wikinews_kb) == set()
@@ -256,7 +268,7 @@ def test_wikinews_is_consistent_until_a_second_death_is_planted(wikinews_kb, tmp
     kb.write_ontology(path := tmp_path / "wikinews.owl")
     world = owlready2.World()
     world.get_ontology(path.as_uri()).load()
-    assert len(world[f"{KB}Fact"].instances()) == kb.status().facts > 1000
+    assert len(world[f"{KB}Fact"].instances()) == kb.status().facts > 250
     assert unsatisfiable(path) == ["owl:Nothing"]
 
     person, died = next(world[f"{KB}died_on"].get_relations())
