@@ -10,7 +10,7 @@ from importlib.resources import files
 from typing import Literal
 
 import msgspec
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from framekb.ontology.languages import LANGUAGES, knowledge
 from framekb.ontology.names import fold
@@ -40,6 +40,14 @@ class Gazetteer(Struct, frozen=True):
     """Each country's name, by language and ISO code."""
 
 
+class _Unread(Struct, frozen=True):
+    """A `Gazetteer` whose entries are decoded when they are asked for, as few of them ever are."""
+
+    places: list[Raw]
+    names: dict[str, Raw]
+    countries: dict[str, dict[str, str]]
+
+
 class PlaceWords(Struct, frozen=True):
     home: tuple[str, ...] = ()
     """The countries that news in the language is mostly about."""
@@ -63,8 +71,7 @@ def spelling(name: str) -> str:
 
 def places_named(name: str) -> list[Place]:
     """The places that bear `name`, a base form in any of the languages."""
-    known = _gazetteer()
-    return [known.places[number] for number in known.names.get(spelling(name), ())]
+    return list(_bearers(spelled)) if (spelled := spelling(name)) in _gazetteer().names else []
 
 
 def places_in(text: str) -> list[Place]:
@@ -114,6 +121,13 @@ def _demonyms(lang: str) -> dict[str, str]:
 
 
 @cache
-def _gazetteer() -> Gazetteer:
+def _bearers(spelled: str) -> list[Place]:
+    known = _gazetteer()
+    numbers = msgspec.json.decode(known.names[spelled], type=list[int])
+    return [msgspec.json.decode(known.places[number], type=Place) for number in numbers]
+
+
+@cache
+def _gazetteer() -> _Unread:
     packed = files(__package__).joinpath(FILE).read_bytes()
-    return msgspec.json.decode(lzma.decompress(packed), type=Gazetteer)
+    return msgspec.json.decode(lzma.decompress(packed), type=_Unread)

@@ -31,13 +31,16 @@ def expected_names(discourse: Discourse, ways: WayMatcher) -> dict[int, list[Spo
     """By sentence, the names to mark or to retype on a second reading."""
     found = defaultdict(list)
     names = [mention for mention in discourse.mentions if mention.kind == "name"]
-    settled = {mention.referent for mention in names if _is_settled(discourse, mention)}
+    settled: set[int] = set()
+    for mention in names:
+        if mention.referent not in settled and _is_settled(discourse, mention):
+            settled.add(mention.referent)
     doubtful = {mention.sentence for mention in names if mention.referent not in settled}
     for sentence, line in enumerate(discourse.lines):
-        is_open = not line.known.capitals or (not line.is_headline and any(line.runs()))
-        if sentence not in doubtful and not is_open:
+        is_open = sentence in doubtful or not line.known.capitals
+        if not is_open and (line.is_headline or not any(line.runs())):
             continue
-        for predicate, uses in ways.predicates(discourse, sentence):
+        for predicate, uses in ways.predicates(discourse, sentence, _tells_types):
             expected: Expected = defaultdict(lambda: (set(), set()))
             for use, _ in uses:
                 for word, types, slot in _expected(predicate, use):
@@ -54,11 +57,17 @@ def expected_names(discourse: Discourse, ways: WayMatcher) -> dict[int, list[Spo
     return {sentence: spots for sentence, spots in found.items() if spots}
 
 
+def _tells_types(use: Use, predicate: Predicate) -> bool:
+    way = use.way
+    if way.event == "end" or way.named or way.at or not way.tells_types:
+        return False
+    has_subject = predicate.may_have(way.subject, use.subject_types)
+    return has_subject or predicate.may_have(way.object, use.object_types)
+
+
 def _expected(predicate: Predicate, use: Use) -> Iterator[tuple[int, tuple[str, ...], str]]:
     """Each word at an end whose other end is filled, with the types that fit and its slot."""
     sides = (use.way.subject, use.subject_types), (use.way.object, use.object_types)
-    if use.way.event == "end" or use.way.named or use.way.at or not use.way.tells_types:
-        return
     for (places, types), (other_places, other_types) in (sides, sides[::-1]):
         if predicate.ends(other_places, None, other_types):
             # In "Acme's CEO for Europe", the firm is the owner, and Europe stays a place.

@@ -41,13 +41,10 @@ class Extractor:
             for index, instance in enumerate(article.sentences[own.sentence].frames)
             if instance.target == own.target
         }
-
-        def is_read(sentence: int, index: int) -> bool:
-            return (sentence, index) in cited or self._may_keep(discourse, sentence, index)
-
+        wanted = (self._read(discourse, number, cited) for number in range(len(discourse.trees)))
         fillings = [
             filling
-            for filling in find_fillings(discourse, is_read)
+            for filling in find_fillings(discourse, wanted)
             if self.frames != "entities"
             or any(value.referents for value in filling.values)
             or (filling.sentence, filling.instance) in cited
@@ -59,7 +56,14 @@ class Extractor:
             tuple(statements),
         )
 
-    def _may_keep(self, discourse: Discourse, sentence: int, index: int) -> bool:
-        if self.frames == "news":
-            return discourse.article.sentences[sentence].frames[index].frame in self._news
-        return self.frames == "all" or discourse.has_referents(sentence)
+    def _read(
+        self, discourse: Discourse, sentence: int, cited: set[tuple[int, int | None]]
+    ) -> list[int]:
+        """The instances of a sentence that may be kept."""
+        is_news = self.frames == "news"
+        any_may = self.frames == "all" or (not is_news and discourse.has_referents(sentence))
+        return [
+            index
+            for index, instance in enumerate(discourse.article.sentences[sentence].frames)
+            if any_may or (is_news and instance.frame in self._news) or (sentence, index) in cited
+        ]

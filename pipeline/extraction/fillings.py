@@ -1,7 +1,7 @@
 """What each frame instance's elements stand for, and how far the text stands behind it."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
 from framekb.ontology.annotation import Element, FrameInstance
@@ -16,17 +16,17 @@ _TITLES = ("Role", "Position")
 """Elements that are a post and not its holder, though "President" in "President Lee" is both."""
 
 
-def find_fillings(discourse: Discourse, is_read: Callable[[int, int], bool]) -> Iterator[Filling]:
-    """`is_read` is asked of each sentence and instance. The others are not even nested."""
-    for number, tree in enumerate(discourse.trees):
-        if read := [n for n in range(len(tree.sentence.frames)) if is_read(number, n)]:
+def find_fillings(discourse: Discourse, wanted: Iterable[Sequence[int]]) -> Iterator[Filling]:
+    """Those of the instances that are `wanted` in each sentence. The others are not even nested."""
+    for number, read in enumerate(wanted):
+        if read:
             yield from map(_Instances(discourse, number, read).filling, read)
 
 
 class _Instances:
     """One sentence's frame instances."""
 
-    def __init__(self, discourse: Discourse, sentence: int, read: list[int]) -> None:
+    def __init__(self, discourse: Discourse, sentence: int, read: Sequence[int]) -> None:
         self._discourse, self._sentence = discourse, sentence
         self._tree = tree = discourse.trees[sentence]
         self._frames = tree.sentence.frames

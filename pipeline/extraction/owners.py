@@ -13,6 +13,12 @@ _OPENING = 5
 """How many sentences into an article a relative is still surely its first person's."""
 
 
+def may_lack_owners(tree: Tree, sentence: int) -> bool:
+    """Whether any word of the sentence may."""
+    is_listed = not relation_words(tree.lang).ownerless.isdisjoint(tree.forms + tree.lemmas)
+    return is_listed or 0 < sentence <= _OPENING
+
+
 def may_lack_owner(tree: Tree, sentence: int, noun: int) -> bool:
     is_opening = noun <= 2 and 0 < sentence <= _OPENING and tree.words[noun].relation in SUBJECTS
     is_relative = is_opening and sort_of(tree, noun) == "relative"

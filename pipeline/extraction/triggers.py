@@ -48,12 +48,13 @@ class Triggers(Generic[Label]):
         if syntax(tree.lang).copulas or claim_words(tree.lang).negative_prefix:
             return range(len(tree.words))
         index, starts, ends = self._index, self._starts, self._ends
+        has_start = any(map(" ".join(tree.forms + tree.lemmas).__contains__, starts))
         return [
             word
             for word, (form, lemma) in enumerate(zip(tree.forms, tree.lemmas, strict=True))
             if form in index
             or lemma in index
-            or (starts and (form.startswith(starts) or lemma.startswith(starts)))
+            or (has_start and (form.startswith(starts) or lemma.startswith(starts)))
             or (ends and lemma.endswith(ends))
         ]
 

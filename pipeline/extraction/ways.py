@@ -1,7 +1,7 @@
 """Candidates from the ways in which relations.toml says that a relation is expressed."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import cache
 from itertools import product
 
@@ -12,6 +12,7 @@ from framekb.ontology.relations import EndType, Relation, Relations, Way
 from framekb.pipeline.extraction.candidates import Candidate
 from framekb.pipeline.extraction.discourse import Discourse
 from framekb.pipeline.extraction.ends import End, Predicate
+from framekb.pipeline.extraction.owners import may_lack_owners
 from framekb.pipeline.extraction.triggers import Triggers
 
 
@@ -36,6 +37,7 @@ class Use(Struct, frozen=True):
 class WayMatcher:
     def __init__(self, relations: Relations) -> None:
         self._uses = [Use(n, r, way) for n, r in relations.items() for way in r.ways]
+        self._subjects = {type_ for use in self._uses for type_ in use.subject_types}
         self._frames = {frame for use in self._uses for frame in use.way.frames}
         self._triggers = cache(self._index)
 
@@ -49,15 +51,17 @@ class WayMatcher:
         return Triggers(words), by_frame
 
     def __call__(self, discourse: Discourse, sentence: int) -> Iterator[Candidate]:
-        for predicate, uses in self.predicates(discourse, sentence):
+        tree, types = discourse.trees[sentence], {"POST", *discourse.types[sentence]}
+        if types.isdisjoint(self._subjects) and not may_lack_owners(tree, sentence):
+            return
+        for predicate, uses in self.predicates(discourse, sentence, Use.may_hold):
             for use, own_words in uses:
-                if use.may_hold(predicate):
-                    yield from _candidates(use, predicate, own_words)
+                yield from _candidates(use, predicate, own_words)
 
     def predicates(
-        self, discourse: Discourse, sentence: int
+        self, discourse: Discourse, sentence: int, is_wanted: Callable[[Use, Predicate], bool]
     ) -> Iterator[tuple[Predicate, list[tuple[Use, set[int]]]]]:
-        """Each word that some ways list, with those ways and the other words of their entries."""
+        """Each word that wanted ways list, with those ways and the other words of their entries."""
         tree = discourse.trees[sentence]
         triggers, by_frame = self._triggers(tree.lang)
         listed: dict[int, dict[int, set[int]]] = defaultdict(dict)
@@ -72,15 +76,16 @@ class WayMatcher:
         for word, uses in sorted(listed.items()):
             idiom = set().union(*uses.values())
             predicate = Predicate(discourse, sentence, word, evoked.get(word, ()), idiom)
-            if predicate.is_usable:
-                yield predicate, [(self._uses[number], own) for number, own in uses.items()]
+            wanted = [(self._uses[n], uses[n]) for n in uses if is_wanted(self._uses[n], predicate)]
+            if wanted and predicate.is_usable:
+                yield predicate, wanted
 
 
 def _candidates(use: Use, predicate: Predicate, own_words: set[int]) -> Iterator[Candidate]:
     way, frames = use.way, predicate.tree.sentence.frames
     if way.unqualified and predicate.is_qualified(own_words):
         return
-    if any(list(predicate.heads(slot)) for slot in way.without):
+    if way.without and any(list(predicate.heads(slot)) for slot in way.without):
         return
     index = next(
         (index for index in predicate.instances if frames[index].frame in way.frames), None

@@ -79,9 +79,13 @@ def read():
     return discourse
 
 
+def all_fillings(discourse):
+    return find_fillings(discourse, (range(len(t.sentence.frames)) for t in discourse.trees))
+
+
 def values(discourse, frame):
     """The values of the first instance of `frame`, by element."""
-    for filling in find_fillings(discourse):
+    for filling in all_fillings(discourse):
         instance = discourse.trees[filling.sentence].sentence.frames[filling.instance]
         if instance.frame == frame:
             return dict(zip((e.name for e in instance.elements), filling.values, strict=True))
@@ -141,7 +145,7 @@ def test_instances_that_fill_each_other_nest_one_way_only():
         FrameInstance("Ours", ((4, 8),), elements=(Element("Goal", (0, 3)),)),
     )
     sentence = Sentence("try fail", "en", frames=frames, words=words)
-    fillings = find_fillings(Discourse(Article("a", sentence.text, "en", sentences=(sentence,))))
+    fillings = all_fillings(Discourse(Article("a", sentence.text, "en", sentences=(sentence,))))
     assert [filling.values[0].instance for filling in fillings] == [1, None]
 
 

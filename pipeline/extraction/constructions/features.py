@@ -7,6 +7,9 @@ from framekb.pipeline.extraction.constructions.pairs import MAX_STEPS, End, Pair
 Description = dict[str, list[str]]
 """Each feature's values. A condition holds if its value is among them."""
 
+ALONG_THE_PATH = ("path", "wording")
+"""The features whose values begin and end with the pair's `outer_steps`."""
+
 _MAX_BETWEEN = 5
 _DASHES = frozenset({"-", "--", "—", "~"})
 _BARE = frozenset({"compound", "flat", "appos", "nmod"})
@@ -27,6 +30,13 @@ def frames_in(conditions: Iterable[str]) -> set[str]:
     """The frames that any of `conditions` asks about."""
     parts = (condition.partition(": ") for condition in conditions)
     return {value.partition("(")[0] for name, _, value in parts if name == "frame"}
+
+
+def outer_steps(scene: Scene, pair: Pair) -> tuple[str, str]:
+    """The path's step at the subject, and the one at the object."""
+    up, down = pair.up, pair.down
+    first = f"{scene.link(up[0])}↑" if up else f"{scene.link(down[0])}↓"
+    return first, f"{scene.link(down[-1])}↓" if down else f"{scene.link(up[-1])}↑"
 
 
 def _lemma(scene: Scene, word: int) -> str:
@@ -72,8 +82,11 @@ def _shape(scene: Scene, pair: Pair) -> str:
 def _between(scene: Scene, pair: Pair) -> list[str]:
     """The words between the two ends, if they are few and the path does not stray from them."""
     ends, gap = scene.end_at, pair.gap
+    for word in pair.path[1:-1]:
+        if word not in gap:
+            return []
     words = [word for word in gap if word not in ends or ends[word].head == word]
-    if len(words) > _MAX_BETWEEN or not all(word in gap for word in pair.path[1:-1]):
+    if len(words) > _MAX_BETWEEN:
         return []
     order = "S{}O" if pair.subject.words.start < pair.object.words.start else "O{}S"
     return [order.format(" ".join(["", *(_form(scene, word) for word in words), ""]))]
@@ -127,8 +140,8 @@ FEATURES: dict[str, Callable[[Scene, Pair], Iterable[str]]] = {
     "between": _between,
     "shape": lambda scene, pair: [_shape(scene, pair)],
     "wording": _wordings,
-    "subject": lambda s, pair: _context(s, pair.subject, _steps(s, pair)[0], pair.path[1]),
-    "object": lambda s, pair: _context(s, pair.object, _steps(s, pair)[-1], pair.path[-2]),
+    "subject": lambda s, pair: _context(s, pair.subject, outer_steps(s, pair)[0], pair.path[1]),
+    "object": lambda s, pair: _context(s, pair.object, outer_steps(s, pair)[1], pair.path[-2]),
     "via": _via,
     "frame": _frames,
     "near": _near,

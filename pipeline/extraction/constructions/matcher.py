@@ -7,7 +7,13 @@ from framekb.ontology.extraction import Mention
 from framekb.ontology.relations import Relation, Relations
 from framekb.pipeline.extraction.candidates import Candidate
 from framekb.pipeline.extraction.constructions.constructicon import Construction
-from framekb.pipeline.extraction.constructions.features import FEATURES, conditions, describe
+from framekb.pipeline.extraction.constructions.features import (
+    ALONG_THE_PATH,
+    FEATURES,
+    conditions,
+    describe,
+    outer_steps,
+)
 from framekb.pipeline.extraction.constructions.pairs import Pair, Scene, entity_type
 from framekb.pipeline.extraction.ends import Predicate
 
@@ -18,19 +24,23 @@ class ConstructionIndex:
     def __init__(self, constructions: Iterable[Construction]) -> None:
         self._by_ends: dict[str, dict[str, list[Construction]]] = {}
         self._features: dict[str, set[str]] = defaultdict(set)
+        self._extremes: set[tuple[str, ...]] = set()
         for construction in constructions:
-            feature = construction.conditions[0].partition(": ")[0]
-            self._features[construction.ends] |= {feature} & FEATURES.keys()
-            own = self._by_ends.setdefault(construction.ends, {})
-            own.setdefault(construction.conditions[0], []).append(construction)
+            ends, anchor = construction.ends, construction.conditions[0]
+            self._by_ends.setdefault(ends, {}).setdefault(anchor, []).append(construction)
+            feature, _, value = anchor.partition(": ")
+            if feature in ALONG_THE_PATH:
+                self._extremes.add((ends, *_outermost(value, value)))
+            elif feature in FEATURES:
+                self._features[ends].add(feature)
 
     def is_anchored(self, scene: Scene, pair: Pair) -> bool:
         """Whether any anchor holds. It is so of few pairs, and only those need a description."""
-        if not (features := self._features.get(ends := pair.kinds)):
-            return False
-        return (
-            not self._by_ends[ends].keys().isdisjoint(conditions(describe(scene, pair, features)))
-        )
+        features = [*self._features.get(ends := pair.kinds, ())]
+        if (ends, *_outermost(*outer_steps(scene, pair))) in self._extremes:
+            features += ALONG_THE_PATH
+        holding = conditions(describe(scene, pair, features)) if features else ()
+        return not self._by_ends.get(ends, {}).keys().isdisjoint(holding)
 
     def signs(self, ends: str, holding: frozenset[str]) -> dict[str, dict[str, float]]:
         """By relation, the best Laplace ratio of what matches, and how much else agrees."""
@@ -43,6 +53,10 @@ class ConstructionIndex:
             relation: {"construction": max(own), "agreement": 1 - 1 / len(own)}
             for relation, own in ratios.items()
         }
+
+
+def _outermost(first: str, last: str) -> tuple[str, str]:
+    return first.partition(" ")[0], last.rpartition(" ")[2]
 
 
 class ConstructionMatcher:

@@ -28,10 +28,8 @@ class End(Struct, frozen=True):
     """A type of entity, DEMONYM, DATE, or the FROM or TO of a range that could be a life."""
     words: range
     head: int
-
-    @property
-    def identity(self) -> object:
-        return self.value.referent if isinstance(self.value, Mention) else self.value.period
+    identity: int | Period
+    """Its referent, or its period."""
 
 
 class Pair(Struct, frozen=True):
@@ -57,8 +55,8 @@ class Pair(Struct, frozen=True):
     @property
     def gap(self) -> range:
         """The words between the two in the sentence."""
-        ends = (self.subject.words, self.object.words)
-        return range(min(words.stop for words in ends), max(words.start for words in ends))
+        one, other = self.subject.words, self.object.words
+        return range(min(one.stop, other.stop), max(one.start, other.start))
 
 
 def entity_type(kind: str) -> str:
@@ -94,7 +92,8 @@ class Scene:
             is_demonym = value.kind == "demonym"
             kind = "DEMONYM" if is_demonym else self.discourse.referents[value.referent].type
         words = self.tree.within(value.span)
-        return End(value, kind, words, self.tree.head(words)) if words else None
+        identity = value.referent if isinstance(value, Mention) else value.period
+        return End(value, kind, words, self.tree.head(words), identity) if words else None
 
     def pairs(self) -> Iterator[Pair]:
         """The near pairs that have no rival."""
@@ -102,8 +101,7 @@ class Scene:
 
     def near_pairs(self) -> Iterator[Pair]:
         """Each person or organisation with each other end that is near it in the tree."""
-        referents = self.discourse.referents
-        if not any(referents[own.referent].type in _SUBJECTS for own in self._mentions):
+        if self.discourse.types[self.sentence].isdisjoint(_SUBJECTS):
             return
         for subject in self.ends if len(self.ends) <= MAX_ENDS else ():
             for object_ in self.ends if subject.kind in _SUBJECTS else ():

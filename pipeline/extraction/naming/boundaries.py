@@ -16,7 +16,7 @@ def mend_names(line: Line) -> None:
     for name in line.tree.sentence.names:
         for first, last in _pieces(line, line.tree.within(name.span), name.type == "LOC"):
             _add(line, Spot(first, last, name.type, name.confidence or 1.0))
-    if not line.known.capitals:
+    if not line.known.capitals or not line.spot_at:
         return
     for spot in line.standing_spots():
         while other := persons.next_part(line, spot):

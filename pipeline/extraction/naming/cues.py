@@ -25,13 +25,7 @@ def legal_form_end(line: Line, last: int) -> int | None:
         if line.form(word) == ".":
             continue
         spelled += line.bare[word].lower()
-        # In lower case and with no full stop, "se" and "sia" are words.
-        is_dotted = line.form(word - 1) == "." and word > start
-        is_own = spelled in line.known.legal_forms and len(spelled) > 2
-        is_marked = line.is_capital(word) or is_dotted or is_own or not line.known.capitals
-        is_word = word == start and len(spelled) < 4 and line.upos(word) in ("ADP", "PRON", "SCONJ")
-        is_prefix = line.form(word + 1) == "-" and line.touches(word)
-        if spelled in legal_forms() and is_marked and not is_word and not is_prefix:
+        if spelled in legal_forms() and _is_meant(line, start, word, spelled):
             end = word
         if len(line.form(word)) > 1 and line.form(word + 1) != ".":
             break
@@ -39,6 +33,16 @@ def legal_form_end(line: Line, last: int) -> int | None:
         return None
     has_stop = line.form(end + 1) == "." and (end + 2 < line.size or line.form(end - 1) == ".")
     return end + 1 if has_stop or line.form(start - 1) + line.form(end + 1) == "()" else end
+
+
+def _is_meant(line: Line, first: int, last: int, spelled: str) -> bool:
+    """Whether words that spell a legal form are one. In lower case, "se" and "sia" are words."""
+    is_dotted = line.form(last - 1) == "." and last > first
+    is_own = spelled in line.known.legal_forms and len(spelled) > 2
+    is_marked = line.is_capital(last) or is_dotted or is_own or not line.known.capitals
+    is_word = last == first and len(spelled) < 4 and line.upos(last) in ("ADP", "PRON", "SCONJ")
+    is_prefix = line.form(last + 1) == "-" and line.touches(last)
+    return is_marked and not is_word and not is_prefix
 
 
 def is_legal_form_first(line: Line, word: int) -> bool:
@@ -51,6 +55,8 @@ def is_legal_form_first(line: Line, word: int) -> bool:
 def inner_type(line: Line, first: int, last: int) -> EntityType | None:
     """The type that a name's own words give it."""
     known = line.known
+    if first == last and not known.organisation_endings:
+        return None
     words = [word for word in range(first, last + 1) if line.texts[word].isalnum()]
     if known.organisation_endings and words:
         noun = line.bare[words[-1]]

@@ -21,10 +21,9 @@ Known = dict[tuple[str, ...], EntityType]
 
 
 def add_echoes(lines: Sequence[Line]) -> None:
-    known = _known_names(lines)
+    known, parts = _known(lines)
     if _part_neighbours(lines, known):
-        known = _known_names(lines)
-    parts = _known_parts(lines)
+        known, parts = _known(lines)
     longest = {words[0]: len(words) for words in sorted((*known, *parts), key=len)}
     for line in lines:
         taken = -1
@@ -48,31 +47,24 @@ def _spelling(line: Line, first: int, last: int) -> tuple[str, ...]:
     return tuple(map(_loose, line.bare[first : last + 1], repeat(line.lang)))
 
 
-def _known_names(lines: Sequence[Line]) -> Known:
+def _known(lines: Sequence[Line]) -> tuple[Known, Known]:
+    """The names, and the words that a longer name may be cut down to."""
     known: Known = {}
-    for line in lines:
-        for spot in line.spots():
-            is_credible = spot.firm or spot.confidence >= _CREDIBLE
-            if spot.first < spot.last or (is_credible and len(line.bare[spot.first]) > 1):
-                known.setdefault(_spelling(line, spot.first, spot.last), spot.type)
-    return known
-
-
-def _known_parts(lines: Sequence[Line]) -> Known:
-    """The words that a longer name may be cut down to."""
     parts: Known = {}
     for line in lines:
         for spot in line.spots():
-            ends = [spot.first, spot.last] if spot.type == "PER" else []
-            if spot.type == "ORG" and line.upos(spot.first) == "PROPN":
-                ends = [spot.first]
+            first, last, words = spot.first, spot.last, _spelling(line, spot.first, spot.last)
+            is_credible = spot.firm or spot.confidence >= _CREDIBLE
+            if first < last or (is_credible and len(line.bare[first]) > 1):
+                known.setdefault(words, spot.type)
+            ends = [first, last] if spot.type == "PER" else []
+            if spot.type == "ORG" and line.upos(first) == "PROPN":
+                ends = [first]
             for end in ends:
-                if (
-                    len(line.texts[end]) >= _SHORTEST_PART
-                    and line.form(end) not in line.known.determiners
-                ):
-                    parts.setdefault(_spelling(line, end, end), spot.type)
-    return parts
+                is_long = len(line.texts[end]) >= _SHORTEST_PART
+                if is_long and line.form(end) not in line.known.determiners:
+                    parts.setdefault((words[end - first],), spot.type)
+    return known, parts
 
 
 def _part_neighbours(lines: Sequence[Line], known: Known) -> bool:
@@ -101,6 +93,8 @@ def _part_neighbours(lines: Sequence[Line], known: Known) -> bool:
 
 def _echo(line: Line, first: int, longest: int, known: Known, parts: Known) -> int:
     """Mark the longest known name that begins at `first`, and return its last word."""
+    if (own := line.spot_at.get(first)) and own.last >= first + longest - 1:
+        return first  # Nothing longer than its own name begins so.
     words = _spelling(line, first, first + longest - 1)
     for length in range(len(words), 0, -1):
         last = first + length - 1

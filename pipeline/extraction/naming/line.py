@@ -86,14 +86,16 @@ class Line:
 
     def standing_spots(self) -> Iterator[Spot]:
         """The same, less those that are replaced before their turn comes."""
-        return (spot for spot in self.spots() if self.spot_at.get(spot.first) is spot)
+        for spot in self.spots():
+            if self.spot_at.get(spot.first) is spot:
+                yield spot
 
     def put(self, spot: Spot) -> Spot:
         """Add `spot`, in place of any that it overlaps."""
-        for word in spot.words:
+        for word in range(spot.first, spot.last + 1):
             if other := self.spot_at.get(word):
                 self.drop(other)
-        self.spot_at.update(dict.fromkeys(spot.words, spot))
+            self.spot_at[word] = spot
         return spot
 
     def drop(self, spot: Spot) -> None:
@@ -108,7 +110,7 @@ class Line:
         return self.tree.forms[word] if 0 <= word < self.size else ""
 
     def upos(self, word: int) -> str:
-        return self.tree.words[word].upos if 0 <= word < self.size else ""
+        return self.tree.tags[word] if 0 <= word < self.size else ""
 
     def among(self, word: int, words: Words) -> bool:
         if not 0 <= word < self.size:

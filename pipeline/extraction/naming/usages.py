@@ -38,6 +38,7 @@ def find_usages(lines: Sequence[Line]) -> list[Usage]:
     stripped = {
         line.bare[spot.last]
         for line in lines
+        if line.bare is not line.texts
         for spot in line.spots()
         if line.bare[spot.last] != line.texts[spot.last]
     }

@@ -110,7 +110,9 @@ def description_at(tree: Tree, noun: int, is_personal: bool) -> Anaphor | None:
 
 def is_pair(tree: Tree, noun: int) -> bool:
     pairs = reference_words(tree.lang).nouns.pairs
-    return sort_of(tree, noun) == "pair" or f"{tree.forms[noun - 1]} {tree.lemmas[noun]}" in pairs
+    if f"{tree.forms[noun - 1]} {tree.lemmas[noun]}" in pairs:
+        return True
+    return is_among(tree, noun, pairs) and sort_of(tree, noun) == "pair"
 
 
 def _narrows(tree: Tree, modifier: int) -> bool:

@@ -1,6 +1,7 @@
 """A sentence's phrases, named or not, as antecedents."""
 
 from collections.abc import Iterator, Mapping
+from functools import lru_cache
 
 from framekb.ontology.extraction import Mention
 from framekb.pipeline.extraction.reference import genders
@@ -24,6 +25,7 @@ _PEOPLE_FRAMES = ("People", "Kinship", "Medical_professionals", "Leadership", "P
 """How the names begin of frames whose nouns are often people."""
 
 
+@lru_cache(maxsize=5000)
 def suggests_person(frame: str) -> bool:
     return frame.startswith(_PEOPLE_FRAMES)
 
@@ -77,9 +79,11 @@ class Phrases:
 
     def _of_name(self, name: Naming, nouns: list[int]) -> Antecedent:
         tree, cast, referent = self.tree, self._cast, name.mention.referent
-        own = {*name.words, *nouns}
-        tops = [word for word in (name.head, *nouns) if tree.words[word].head not in own]
-        top = max(tops or [name.head], key=lambda word: role_weight(tree, word))
+        top = name.head
+        if nouns:
+            own = {*name.words, *nouns}
+            tops = [word for word in (top, *nouns) if tree.words[word].head not in own]
+            top = max(tops or [top], key=lambda word: role_weight(tree, word))
         if name.type == "ORG":
             nouns = nouns + [word for word in name.words if sort_of(tree, word) in BODIES]
         for noun in nouns:
@@ -110,10 +114,11 @@ class Phrases:
             return None
         if word.relation == "obl" and any(tree.forms[c].isdigit() for c in tree.children(noun)):
             return None  # a date
-        markers = [tree.forms[marker] for marker in tree.children(noun, "case", "mark")]
-        markers.append(tree.forms[noun].removeprefix(tree.lemmas[noun]))
-        if tree.children(noun, "cop") or not self.known.as_words.isdisjoint(markers):
+        if tree.forms[noun].removeprefix(tree.lemmas[noun]) in self.known.as_words:
             return None
+        for marker in tree.children(noun, "cop", "case", "mark"):
+            if tree.words[marker].relation == "cop" or tree.forms[marker] in self.known.as_words:
+                return None
         sort = sort_of(tree, noun)
         speaks = word.relation in SUBJECTS and is_among(tree, word.head, self.known.saying)
         if sort in BODIES or sort in PEOPLE:
@@ -122,7 +127,7 @@ class Phrases:
             type_ = ""
         else:
             type_ = "" if speaks or (not sort and word.relation in SUBJECTS) else "thing"
-        plural = is_plural(tree, noun) or (bool(tree.children(noun, "conj")) and type_ == "thing")
+        plural = is_plural(tree, noun) or (type_ == "thing" and bool(tree.children(noun, "conj")))
         found = self.unnamed(noun, type_, genders.of_noun(tree, noun), plural)
         if not type_ and not (sort or speaks or word.upos == "PROPN" or noun in self.personal):
             found.type = "unlisted"

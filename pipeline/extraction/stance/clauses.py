@@ -120,7 +120,7 @@ class Clauses:
     def _sources(self) -> list[tuple[int, int, Voice]]:
         tree, marks, found = self._tree, self._marks, []
         commas = [word for word, form in enumerate(tree.forms) if form == ","]
-        for word, effect in enumerate(marks.modifiers):
+        for word, effect in enumerate(marks.modifiers if "said" in marks.modifiers else ()):
             if effect == "said" and (word == 0 or word - 1 in commas):
                 head = tree.words[word].head
                 if head != ROOT and tree.tags[word] not in ("ADJ", "NUM", "NOUN"):
@@ -135,9 +135,9 @@ class Clauses:
                 and not any(marks.is_clause(word) for word in range(colon))
             ):
                 found.append((0, colon, Voice(marks.sentence, source=tree.head(range(colon or 1)))))
-        for voice in self.sayings():
+        for voice in self.sayings() if commas else ():
             verb = voice.verb or 0
-            is_last = commas and commas[-1] < verb and not tree.children(verb, "mark")
+            is_last = commas[-1] < verb and not tree.children(verb, "mark")
             if not is_last or tree.words[verb].relation == "acl:relcl" or not marks.is_tag(verb):
                 continue
             if not any(marks.is_clause(c) and c > verb for c in tree.children(verb)):

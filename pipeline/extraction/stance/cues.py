@@ -1,7 +1,9 @@
 """The words of each language's claims.toml, and what they do to a clause."""
 
 import re
+from collections.abc import Sequence
 from functools import cache, lru_cache
+from itertools import repeat
 from typing import Literal
 
 from msgspec import Struct
@@ -89,6 +91,18 @@ _UNLISTED = Cue(None, None, None, frozenset())
 @cache
 def claim_words(lang: str) -> ClaimWords:
     return knowledge(lang, "claims", ClaimWords)
+
+
+def cues(lang: str, forms: Sequence[str], lemmas: Sequence[str]) -> list[Cue]:
+    """Each word's. Where only whole words are listed, most need no look in the cache."""
+    listed = _all_words(lang)
+    if claim_words(lang).negative_prefix or "*" in listed:
+        return list(map(cue, repeat(lang), forms, lemmas))
+    whole = _whole(listed)
+    return [
+        cue(lang, form, lemma) if form in whole or lemma in whole else _UNLISTED
+        for form, lemma in zip(forms, lemmas, strict=True)
+    ]
 
 
 @lru_cache(maxsize=1 << 16)

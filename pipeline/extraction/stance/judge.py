@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import cache
 from itertools import islice
 from weakref import WeakKeyDictionary
 
@@ -20,6 +21,11 @@ from framekb.pipeline.extraction.stance.speakers import Speakers
 
 _ASSERTED = Stance()
 _QUESTION = re.compile(r"\?[\W]*$")
+
+
+@cache
+def _source_pattern(lang: str) -> re.Pattern[str]:
+    return re.compile(claim_words(lang).names_source)
 
 
 class _Memory:
@@ -116,7 +122,7 @@ class _Judge:
     def _source_follows(self) -> bool:
         """Whether the next sentence says whose word this one is: "Lo riferisce la polizia"."""
         following = self._discourse.article.sentences[self._sentence + 1 : self._sentence + 2]
-        return any(re.match(claim_words(own.lang).names_source, own.text) for own in following)
+        return any(_source_pattern(own.lang).match(own.text) for own in following)
 
     def _quoted(self, scope: Scope, word: int) -> Scope:
         """Add the question mark that ends the word's sentence or quotation, and who is quoted."""
@@ -136,10 +142,10 @@ class _Judge:
         return self._quotation_at(sentence, self._discourse.trees[sentence].words[word].span[0])
 
     def _quotation_at(self, sentence: int, start: int) -> Quotation | None:
-        quotations = self._memory.quotations.get(sentence, ())
-        return next(
-            (q for q in quotations if q.parts[sentence][0] <= start < q.parts[sentence][1]), None
-        )
+        for quotation in self._memory.quotations.get(sentence, ()):
+            if quotation.parts[sentence][0] <= start < quotation.parts[sentence][1]:
+                return quotation
+        return None
 
     def _is_outside(self, voice: Voice) -> bool:
         word = voice.source if voice.verb is None else voice.verb

@@ -1,7 +1,7 @@
 """What a word's own form, auxiliaries, adverbs and conjunctions say of it."""
 
 from collections.abc import Iterator
-from itertools import pairwise, repeat
+from itertools import pairwise
 
 from framekb.ontology.annotation import ROOT
 from framekb.pipeline.extraction.arguments import syntax
@@ -11,7 +11,7 @@ from framekb.pipeline.extraction.stance.cues import (
     Effect,
     Role,
     claim_words,
-    cue,
+    cues,
     pairs,
 )
 from framekb.pipeline.extraction.stance.scope import NEGATED, PLAIN, Scope, Voice, scope_of
@@ -34,7 +34,7 @@ class Marks:
     def __init__(self, tree: Tree, sentence: int) -> None:
         self.tree, self.sentence = tree, sentence
         lang, forms = tree.lang, tree.forms
-        self.cues = list(map(cue, repeat(lang), forms, tree.lemmas))
+        self.cues = cues(lang, forms, tree.lemmas)
         self.modifiers = [found.modifier for found in self.cues]
         for first, effect in enumerate(map(pairs(lang, "modifiers").get, pairwise(forms))):
             if effect:
@@ -134,7 +134,7 @@ class Marks:
         if self.plays(word, "nobody") and word not in self.names:
             return True
         tree = self.tree
-        return any(
+        return "negated" in self.modifiers and any(
             self.modifiers[child] == "negated" and child < word and child not in self.names
             for child in tree.children(word)
             if tree.words[child].relation in _MODIFIERS or tree.words[child].relation == "case"
