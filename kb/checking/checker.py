@@ -9,7 +9,7 @@ import rdflib
 
 from framekb.kb.checking.findings import Finding, finding
 from framekb.kb.checking.pieces import Cutter
-from framekb.kb.checking.validation import Result, shapes_graph, validate
+from framekb.kb.checking.validation import Result, Validator
 from framekb.kb.facts.relations import relations_of
 from framekb.kb.store import Store
 from framekb.ontology.shapes import Severity
@@ -25,18 +25,35 @@ def check(
 
     Call it inside `store.reading()`.
     """
-    shapes, cutter = shapes_graph(relations_of(store), own), Cutter(store, wide=own is not None)
-    pending = set(cutter.everyone() if entities is None else cutter.around(entities))
+    cutter = Cutter(store, wide=own is not None)
+    owners = cutter.everyone() if entities is None else cutter.around(entities)
+    findings = _from_shapes(store, cutter, owners, own)
+    return _open([*findings, *(_reasoned(store, snapshot) if snapshot else ())], entities)
+
+
+def recheck(store: Store, altered: Collection[str], touched: Collection[str]) -> list[Finding]:
+    """The findings that take in an `altered` entity, and those in the own facts of the `touched`.
+
+    Altered are those whose name, type, links or dates have changed, which bear on all their
+    neighbours. A country that gains a citizen is only touched, and its other citizens are not read.
+    """
+    cutter = Cutter(store, wide=False)
+    return _open(_from_shapes(store, cutter, cutter.around(altered).union(touched), None), None)
+
+
+def _from_shapes(
+    store: Store, cutter: Cutter, owners: Iterable[str], own: rdflib.Graph | None
+) -> list[Finding]:
+    validator, pending = Validator(relations_of(store), own), set(owners)
     done: set[str] = set()
     results: set[Result] = set()
     while pending:
         for piece in cutter.pieces(pending):
-            results.update(validate(piece, shapes))
+            results.update(validator.results(piece))
         done |= pending
         # The far side of a cycle is in others' pieces.
         pending = cutter.subjects(r.value for r in results if r.mutual) - done
-    findings = [_finding(store, group) for group in _groups(results)]
-    return _open([*findings, *(_reasoned(store, snapshot) if snapshot else ())], entities)
+    return [_finding(store, group) for group in _groups(results)]
 
 
 def _reasoned(store: Store, snapshot: Path) -> Iterator[Finding]:

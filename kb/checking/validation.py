@@ -5,14 +5,13 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-import pyshacl
 import rdflib
 from msgspec import Struct
-from pyshacl.graph_abstraction import DataGraph
 from rdflib.namespace import RDF, SH
 from rdflib.term import Node
 
 from framekb.kb.checking.pieces import Piece
+from framekb.kb.checking.screening import Screen
 from framekb.ontology.errors import FramekbError
 from framekb.ontology.relations import Relations
 from framekb.ontology.shapes import CHECK, Severity, shapes_text
@@ -37,20 +36,33 @@ class Result(Struct, frozen=True):
     """The result's path, if that is one property of `kb:`, in either direction."""
 
 
-def shapes_graph(relations: Relations, own: rdflib.Graph | None) -> rdflib.Graph:
+class Validator:
     """The built-in shapes and a user's. One that the user defines again is the user's alone."""
+
+    def __init__(self, relations: Relations, own: rdflib.Graph | None) -> None:
+        built_in, self._screen = _parsed(shapes_text(relations))
+        self._whole = None if own is None else _joined(built_in, own)
+
+    def results(self, piece: Piece) -> Iterator[Result]:
+        if shapes := self._whole or self._screen.narrowed(piece.graph):
+            yield from _validate(piece, shapes)
+
+
+def _joined(built_in: rdflib.Graph, own: rdflib.Graph) -> rdflib.Graph:
     shapes = rdflib.Graph(bind_namespaces="none")
-    for prefix, namespace in (built_in := _parsed(shapes_text(relations))).namespaces():
+    for prefix, namespace in built_in.namespaces():
         shapes.bind(prefix, namespace)
     shapes += built_in
-    if own is not None:
-        for subject in set(own.subjects(RDF.type)):
-            shapes -= built_in.cbd(subject)
-        shapes += own
+    for subject in set(own.subjects(RDF.type)):
+        shapes -= built_in.cbd(subject)
+    shapes += own
     return shapes
 
 
-def validate(piece: Piece, shapes: rdflib.Graph) -> Iterator[Result]:
+def _validate(piece: Piece, shapes: rdflib.Graph) -> Iterator[Result]:
+    import pyshacl
+    from pyshacl.graph_abstraction import DataGraph
+
     try:
         _, report, text = pyshacl.validate(
             DataGraph.from_oxigraph_store(piece.graph),
@@ -87,8 +99,9 @@ class ShapeError(FramekbError):
 
 
 @lru_cache(maxsize=4)
-def _parsed(text: str) -> rdflib.Graph:
-    return rdflib.Graph(bind_namespaces="none").parse(data=text, format="turtle")
+def _parsed(text: str) -> tuple[rdflib.Graph, Screen]:
+    shapes = rdflib.Graph(bind_namespaces="none").parse(data=text, format="turtle")
+    return shapes, Screen(shapes)
 
 
 def _named(shapes: rdflib.Graph, shape: Node | None) -> Node | None:

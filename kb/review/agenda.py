@@ -1,13 +1,13 @@
 """The leads that were found at the last look, brought up to date by the journal."""
 
 import sqlite3
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
 from msgspec import Struct, json
 
 from framekb.kb import journal
-from framekb.kb.review.leads import leads
+from framekb.kb.review.leads import Changed, leads
 from framekb.kb.review.records import Lead
 from framekb.kb.store import Store
 
@@ -33,9 +33,9 @@ def look(store: Store) -> Agenda:
     kept = {id_: _decode(lead) for id_, lead in store.db.execute("SELECT id, lead FROM leads")}
     if since == until:
         return Agenda(kept, kept, since, until)
-    changed = _changed(store, int(since)) if since else None
-    still = () if changed is None else (k for k in kept.values() if changed.isdisjoint(k.parties))
-    found = leads(store, changed) if changed is None or changed else ()
+    changed = _changed(store, int(since), kept.values()) if since else None
+    still = (k for k in kept.values() if changed and changed.entities.isdisjoint(k.parties))
+    found = leads(store, changed) if not changed or changed.entities else ()
     return Agenda({lead.id: lead for lead in (*still, *found)}, kept, since, until)
 
 
@@ -64,14 +64,22 @@ def _briefly(store: Store) -> Iterator[None]:
         store.db.execute(f"PRAGMA busy_timeout = {before}")
 
 
-def _changed(store: Store, since: int) -> set[str] | None:
-    """The entities that a change has touched, with their namesakes. None if it may be any."""
+def _changed(store: Store, since: int, kept: Iterable[Lead]) -> Changed | None:
+    """None if it may be any entity."""
     if next(journal.changed(store, "relation", since), None):
         return None
-    ends = {end for pair in journal.changed(store, "pair", since) for end in pair.split(" ")}
+    pairs = [pair.split(" ") for pair in journal.changed(store, "pair", since)]
+    dated = (end for pair in pairs if any(own[0].isdigit() for own in pair) for end in pair)
+    altered = _with_namesakes(store, [*dated, *journal.changed(store, "entity", since)])
+    entities = altered | _with_namesakes(store, [end for pair in pairs for end in pair])
+    had = (own for own in kept if own.kind == "conflict" and not entities.isdisjoint(own.parties))
+    return Changed(entities, altered, {party for own in had for party in own.parties})
+
+
+def _with_namesakes(store: Store, ids: list[str]) -> set[str]:
     rows = store.db.execute(
         f"SELECT id FROM entities WHERE id IN {_GIVEN} UNION SELECT id FROM entities"
         f" WHERE mentioned AND name IN (SELECT name FROM entities WHERE id IN {_GIVEN})",
-        {"given": json.encode([*ends, *journal.changed(store, "entity", since)]).decode()},
+        {"given": json.encode(ids).decode()},
     )
     return {entity for (entity,) in rows}

@@ -3,9 +3,9 @@
 Whether two are a pair depends on those two alone, and either finds the other.
 """
 
-from collections.abc import Collection, Iterable, Iterator
-from functools import cache, partial
-from itertools import combinations, product
+from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import lru_cache, partial
+from itertools import combinations, product, starmap
 
 from msgspec import Struct, json
 from rapidfuzz.distance import OSA
@@ -22,44 +22,35 @@ _SHORTEST_SLIP = 5
 _SHORTEST_ACRONYM = 3
 _COMMON = 200
 """A block or a word of more identities is passed over, or a common name would cost its square."""
+_REMEMBERED = 20_000
+"""How many entities, and lists of candidates, are held at once."""
 
 
-class _Entity(Struct, frozen=True):
+class _Entity(Struct, frozen=True, kw_only=True):
     id: str
     type: str
     links: frozenset[str]
     traits: Traits
     identities: list[Identity]
-
-    @property
-    def keys(self) -> set[str]:
-        return {key for own in self.identities for key in own.keys}
-
-    @property
-    def initials(self) -> set[str]:
-        found = (run for own in self.identities for run in initials_of(own.name))
-        return {run for run in found if len(run) >= _SHORTEST_ACRONYM}
-
-    @property
-    def acronyms(self) -> set[str]:
-        return {tight(own.keys[0]) for own in self.identities if own.name.isupper() and own.keys}
+    keys: list[str]
+    tight_keys: set[str]
+    initials: set[str]
+    acronyms: set[str]
 
 
 def leads(store: Store, entities: Iterable[str]) -> Iterator[Lead]:
-    entity = cache(partial(_entity, store))
-    pairs = {
-        (min(own.id, rival), max(own.id, rival))
-        for own in filter(None, map(entity, entities))
-        for rival in _candidates(store, own)
-        if rival != own.id
-    }
-    for pair in sorted(pairs):
-        one, other = map(entity, pair)
-        if one and other and not _kept_apart(one, other) and (why := _reason(store, one, other)):
-            id_ = f"k-{digest('maybe_one', pair)}"
-            yield Lead(
-                id=id_, kind="merge", topic="maybe_one", reason=why, sides=pair, parties=pair
-            )
+    """A pair may come twice. It is quickest if `entities` are in the order of their names."""
+    entity = lru_cache(_REMEMBERED)(partial(_entity, store))
+    few = lru_cache(_REMEMBERED)(partial(_few, store))
+    for own in filter(None, map(entity, entities)):
+        for rival in filter(None, map(entity, set(_candidates(own, few)) - {own.id})):
+            one, other = (own, rival) if own.id < rival.id else (rival, own)
+            if (why := _reason(store, one, other)) and not _kept_apart(one, other):
+                pair = one.id, other.id
+                id_ = f"k-{digest('maybe_one', pair)}"
+                yield Lead(
+                    id=id_, kind="merge", topic="maybe_one", reason=why, sides=pair, parties=pair
+                )
 
 
 def all_kept_apart(store: Store, entities: Collection[str]) -> bool:
@@ -77,15 +68,29 @@ def _entity(store: Store, id_: str) -> _Entity | None:
     query = "SELECT type, links, traits FROM entities WHERE id = ? AND mentioned AND NOT bare"
     if not (row := store.db.execute(query, [id_]).fetchone()) or row[0] in ("POST", "PRIZE"):
         return None
-    links, traits = frozenset(json.decode(row[1])), json.decode(row[2], type=Traits)
-    return _Entity(id_, row[0], links, traits, [m.identity for m in members_of(store, id_)])
+    identities = [member.identity for member in members_of(store, id_)]
+    keys = {key for own in identities for key in own.keys}
+    bodies = identities if row[0] == "ORG" else []
+    runs = (run for own in bodies for run in initials_of(own.name))
+    return _Entity(
+        id=id_,
+        type=row[0],
+        links=frozenset(json.decode(row[1])),
+        traits=json.decode(row[2], type=Traits),
+        identities=identities,
+        keys=sorted(keys),
+        tight_keys=set(map(tight, keys)),
+        initials={run for run in runs if len(run) >= _SHORTEST_ACRONYM},
+        acronyms={tight(own.keys[0]) for own in bodies if own.name.isupper() and own.keys},
+    )
 
 
-def _candidates(store: Store, own: _Entity) -> Iterator[str]:
-    def few(query: str, *values: str) -> list[str]:
-        rows = store.db.execute(f"{query} LIMIT {_COMMON}", values).fetchall()
-        return [entity for (entity,) in rows if entity] if len(rows) < _COMMON else []
+def _few(store: Store, query: str, *values: str) -> list[str]:
+    rows = store.db.execute(f"{query} LIMIT {_COMMON}", values).fetchall()
+    return [entity for (entity,) in rows if entity] if len(rows) < _COMMON else []
 
+
+def _candidates(own: _Entity, few: Callable[..., list[str]]) -> Iterator[str]:
     sharing = "SELECT DISTINCT entity FROM blocks JOIN identities ON key = blocks.identity"
     for block in {*own.links, *(b for each in own.identities for b in each.blocks())}:
         yield from few(f"{sharing} WHERE block = ? AND uses", block)
@@ -107,18 +112,24 @@ def _reason(store: Store, one: _Entity, other: _Entity) -> str:
     if one.links & other.links:
         return "They have the same link"
     # Places of one name are mostly two, and the gazetteer has had its say on them.
-    if one.type == "LOC" or conflicts(one.traits, other.traits):
+    if one.type == "LOC" or not (why := _likeness(one, other)):
         return ""
-    if set(map(tight, one.keys)) & set(map(tight, other.keys)):
-        return "They have the same name, and nothing about them conflicts"
+    if conflicts(one.traits, other.traits):
+        return ""
+    if one.tight_keys & other.tight_keys:
+        return f"{why}, and nothing about them conflicts"
     if one.type == "PER":
-        found = (_akin(*keys) for keys in product(sorted(one.keys), sorted(other.keys)))
-        if (why := next(filter(None, found), "")) and _share_company(store, one, other):
-            return f"{why}, and they keep the same company"
+        return f"{why}, and they keep the same company" if _share_company(store, one, other) else ""
+    return f"{why}, and an article has both" if _share_article(store, one, other) else ""
+
+
+def _likeness(one: _Entity, other: _Entity) -> str:
+    if one.tight_keys & other.tight_keys:
+        return "They have the same name"
+    if one.type == "PER":
+        return next(filter(None, starmap(_akin, product(one.keys, other.keys))), "")
     is_short = one.acronyms & other.initials or other.acronyms & one.initials
-    if one.type == "ORG" and is_short and _share_article(store, one, other):
-        return "One name is the other's initials, and an article has both"
-    return ""
+    return "One name is the other's initials" if is_short else ""
 
 
 def _akin(one: str, other: str) -> str:

@@ -1,7 +1,9 @@
 """Looking for what belongs in the queue, among all entities or around some."""
 
 import json
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
+
+from msgspec import Struct
 
 from framekb.kb.facts.relations import relations_of
 from framekb.kb.publishing.withheld import ENOUGH_SOURCES
@@ -16,23 +18,42 @@ BETWEEN_NAMESAKES = ("namesakes", "one_link_two_dates")
 """The findings whose sides are facts about two entities that may be one."""
 
 
-def leads(store: Store, entities: Collection[str] | None) -> list[Lead]:
-    """Those that have any of `entities` as a party, or all."""
-    everyone = "SELECT id FROM entities WHERE mentioned AND NOT bare"
-    asked = [own for (own,) in store.db.execute(everyone)] if entities is None else entities
+class Changed(Struct, frozen=True):
+    entities: set[str]
+    """The ends of the facts that have changed, and the `altered`."""
+    altered: set[str]
+    """Those whose name, type, links or dates have changed, with their namesakes."""
+    suspects: set[str]
+    """The parties to the conflicts that any of `entities` had."""
+
+
+def leads(store: Store, changed: Changed | None) -> list[Lead]:
+    """Those that have any of the changed entities as a party, or all."""
+
+    def asked() -> Iterable[str]:
+        everyone = "SELECT id FROM entities WHERE mentioned AND NOT bare ORDER BY name"
+        return changed.entities if changed else (own for (own,) in store.db.execute(everyone))
+
     found = (
-        *_conflicts(store, entities),
-        *doubles.leads(store, asked),
-        *mixtures.leads(store, asked),
-        *_harmful(store, entities),
+        *_conflicts(store, changed),
+        *doubles.leads(store, asked()),
+        *mixtures.leads(store, asked()),
+        *_harmful(store, changed.entities if changed else None),
     )
     return list({lead.id: lead for lead in found}.values())
 
 
-def _conflicts(store: Store, entities: Collection[str] | None) -> Iterator[Lead]:
-    from framekb.kb.checking.checker import check
+def _conflicts(store: Store, changed: Changed | None) -> Iterator[Lead]:
+    from framekb.kb.checking.checker import check, recheck
 
-    for found in check(store, entities):
+    for found in (
+        recheck(store, changed.altered, changed.entities | changed.suspects)
+        if changed
+        else check(store)
+    ):
+        parties = {party for side in found.sides for party in side.parties}
+        if changed and changed.entities.isdisjoint(parties):
+            continue
         subjects = {fact.subject.id or "" for fact in found.facts}
         if found.kind == "namesakes" and doubles.all_kept_apart(store, subjects):
             continue
@@ -43,7 +64,7 @@ def _conflicts(store: Store, entities: Collection[str] | None) -> Iterator[Lead]
             severity=found.severity,
             reason=found.message.partition(": ")[0],
             sides=tuple(side.id for side in found.sides),
-            parties=tuple(sorted({party for side in found.sides for party in side.parties})),
+            parties=tuple(sorted(parties)),
         )
 
 

@@ -1,4 +1,5 @@
 import json
+import re
 from itertools import product
 
 import pyoxigraph as ox
@@ -100,6 +101,29 @@ def test_a_conflict_is_found_once_and_a_near_miss_is_not(case, findings):
 def test_the_size_of_the_pieces_changes_nothing(planted, findings, monkeypatch):
     monkeypatch.setattr(pieces, "SIZE", 9)
     assert planted.check() == findings
+
+
+def test_a_shapes_query_left_free_finds_what_pyshacl_finds_node_by_node(
+    planted, findings, tmp_path
+):
+    # With a user's shapes, nothing is screened.
+    assert planted.check(shapes=shapes_file(tmp_path, ":idle sh:deactivated true .")) == findings
+
+
+def test_the_queue_follows_conflicts_as_their_facts_come_one_by_one_and_go(kb, tell):
+    def queued():
+        return {item.id for item in kb.review("conflict", limit=99).items}
+
+    stories = {name: re.split(" [|] |; ", case) for case, name in SURNAMES.items() if CASES[case]}
+    for turn in range(max(map(len, stories.values()))):
+        for surname, clauses in stories.items():
+            tell(kb, *clauses[turn : turn + 1], surname=surname, relations=OWN_RELATIONS)
+        assert queued() == {found.id for found in kb.check()}
+    before = kb.check()
+    for found in before[::2]:
+        kb.reject(found.facts[-1].id)
+    assert len(before) > 15
+    assert queued() == {found.id for found in kb.check()}
 
 
 @pytest.mark.parametrize("kind", ["parent_cycle", "namesakes", "two_spouses", "founder_unborn"])
