@@ -15,7 +15,8 @@ from framekb.ontology.errors import Report
 class Job(Struct, frozen=True):
     store: Store
     """Open for reading, as it was at one moment."""
-    snapshot: Path
+    snapshot: Path | None
+    """Only a slice needs one."""
     selection: Selection
     base: str
     """Checked already. The writer applies it, with `rebased`."""

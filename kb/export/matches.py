@@ -48,17 +48,16 @@ class Matches:
         if not self._takes_instances:
             return
         filters = self._filters
-        since, until = filters["since"], filters["until"]
-        clauses = {"id = :article": filters["article"], _NAMING: filters["entity"]}
+        clauses = {
+            "id = :article": filters["article"],
+            _NAMING: filters["entity"],
+            "date != '' AND date BETWEEN :since AND :last": filters["since"] or filters["until"],
+        }
         where = " AND ".join(clause for clause, given in clauses.items() if given) or "1"
-        for (article_id,) in self._store.db.execute(
-            f"SELECT id FROM articles WHERE {where} ORDER BY id",
-            {"article": filters["article"], "entities": json.dumps(list(self.entities))},
-        ):
-            story = Story(self._store, article_id)
-            date = story.article.date
-            if not (since or until) or (date and since <= date <= until + LAST):
-                yield story
+        values = {"last": filters["until"] + LAST, "entities": json.dumps(list(self.entities))}
+        query = f"SELECT id FROM articles WHERE {where} ORDER BY id"
+        for (article_id,) in self._store.db.execute(query, {**filters, **values}):
+            yield Story(self._store, article_id)
 
     def sentences(self, story: Story) -> list[int]:
         """The sentences that match by themselves, and not for a frame or a fact in them."""

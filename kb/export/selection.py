@@ -51,10 +51,11 @@ class Selection(Struct, frozen=True, kw_only=True):
         return Matches(store, filters, self.frames)
 
 
-def select(store: Store, snapshot: Path, selection: Selection) -> Iterator[Quad]:
+def select(store: Store, snapshot: Path | None, selection: Selection) -> Iterator[Quad]:
     """What matches and all that it refers to, each triple once, in a repeatable order."""
     if selection.is_everything:
         return whole(store)
+    assert snapshot
     return closure(Graph.read_only(str(snapshot)), _seeds(store, selection.matches(store)))
 
 

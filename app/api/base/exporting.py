@@ -46,7 +46,7 @@ class Exporting(Folder):
             raise FramekbError(f"{format} has no tables to choose from; export CSV, or name none")
         named = (frames,) if isinstance(frames, str) else tuple(frames)
         selection, base = Selection(frames=named, **filters), checked_base(base)
-        snapshot = self._snapshot()
+        snapshot = None if selection.is_everything else self._snapshot()
         with open_store(self.folder) as store, store.reading():
             if not selection.is_everything and selection.matches(store).is_empty():
                 self._report(Notice("", "nothing matches the filters"))
