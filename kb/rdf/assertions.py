@@ -56,16 +56,17 @@ def triples(store: Store, assertion: str) -> Iterator[Quad]:
 
 
 def _best_evidence(store: Store, key: int) -> NamedNode | None:
-    """The most confident, to the graph's three decimals. Of several, the first by its node."""
+    """The most confident, and of several, the first to be reported."""
     rows = store.db.execute(
         "SELECT e.stated FROM sources s JOIN evidence e ON e.source = s.key"
         " WHERE s.assertion = :key"
-        " AND s.confidence >= (SELECT max(confidence) - 0.001 FROM sources WHERE assertion = :key)",
+        " AND s.confidence = (SELECT max(confidence) FROM sources WHERE assertion = :key)"
+        " ORDER BY e.stated",  # so that a full tie does not go by the order of arrival
         {"key": key},
     )
     pieces = (_decode(packed) for (packed,) in rows)
-    ranked = ((-round(own.evidence.confidence, 3), evidence_node(own).value) for own in pieces)
-    return NamedNode(best[1]) if (best := min(ranked, default=None)) else None
+    best = min(pieces, key=lambda own: (-own.evidence.confidence, own.evidence.order), default=None)
+    return evidence_node(best) if best else None
 
 
 def written(graph: Graph, assertion: str) -> Iterator[Quad]:
