@@ -9,7 +9,7 @@ from framekb.kb.identity.register import former_entities, register
 from framekb.kb.packing import pack, unpack
 from framekb.kb.roles import parts_in, recount
 from framekb.kb.store import Store
-from framekb.ontology.annotation import Article
+from framekb.ontology.annotation import Article, Original
 from framekb.ontology.extraction import Extraction
 
 
@@ -21,24 +21,33 @@ class Version(Struct, frozen=True):
     extractor: str
 
 
-class _Line(Struct, frozen=True, gc=False):
+class Line(Struct, frozen=True, gc=False):
     text: str
     start: int = 0
+    original: Original | None = None
 
 
 class Outline(Struct, frozen=True):
     """An article without its annotation, which takes most of the time to decode."""
 
+    id: str
+    text: str
     title: str = ""
     date: str = ""
     source: str = ""
-    sentences: tuple[_Line, ...] = ()
+    sentences: tuple[Line, ...] = ()
 
 
 def outline(store: Store, article_id: str) -> Outline | None:
     query = "SELECT parsed FROM articles JOIN contents ON article = key WHERE id = ?"
     row = store.db.execute(query, [article_id]).fetchone()
     return unpack(row[0], Outline) if row else None
+
+
+def extraction_of(store: Store, article_id: str) -> Extraction | None:
+    query = "SELECT extraction FROM articles JOIN contents ON article = key WHERE id = ?"
+    row = store.db.execute(query, [article_id]).fetchone()
+    return unpack(row[0], Extraction) if row else None
 
 
 def version_of(store: Store, article_id: str) -> Version | None:

@@ -10,6 +10,7 @@ from framekb.kb.deriving import catch_up, derive
 from framekb.kb.erasure.screening import screened_records
 from framekb.kb.erasure.tombstones import tombstones
 from framekb.kb.linking.index import AUTHORITY, WIKIDATA, open_index
+from framekb.kb.linking.linker import authorities
 from framekb.kb.rdf.projector import project
 from framekb.kb.store import Store
 from framekb.ontology.digest import digest
@@ -82,7 +83,7 @@ def finish_relinking(store: Store, progress: Callable[[int, int], None]) -> None
             "SELECT key, id FROM articles WHERE key > ? ORDER BY key LIMIT ?",
             [int(after), ARTICLES_A_TRANSACTION],
         ).fetchall()
-        with store.transaction():
+        with store.transaction(), authorities(store.folder):
             for _, article_id in rows:
                 articles.relink(store, article_id)
             derive(store, in_bulk=True)

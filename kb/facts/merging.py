@@ -39,8 +39,10 @@ class _Merger:
         self._touched: set[int] = set()
         self._years: set[str] = set()
         self._loose: set[int] = set()
+        self._marked: set[str] = set()
 
     def take_in(self, article_id: str, relations: Relations) -> None:
+        self._marked.add(article_id)
         new = {msgpack.encode(s): s for s in stated_in(self._store, article_id, relations)}
         query = "SELECT key, stated, year FROM evidence WHERE article = ?"
         for key, packed, year in self._db.execute(query, [article_id]).fetchall():
@@ -137,7 +139,8 @@ class _Merger:
             ((key, *dated, evidence) for dated in dates_of(stated.evidence)),
         )
         moved = "UPDATE evidence SET supports = :id WHERE key = :key AND supports != :id"
-        if db.execute(moved, {"id": id_, "key": evidence}).rowcount:
+        has_moved = db.execute(moved, {"id": id_, "key": evidence}).rowcount
+        if has_moved and stated.evidence.article not in self._marked:
             self._store.mark("article", stated.evidence.article)
         self._touched.add(key)
 

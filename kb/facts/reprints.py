@@ -12,6 +12,7 @@ from zlib import crc32
 
 import numpy as np
 
+from framekb.kb.articles import Line, Outline
 from framekb.ontology.annotation import Article, Sentence
 from framekb.ontology.digest import digest
 from framekb.ontology.names import fold
@@ -25,7 +26,7 @@ _RUNS_AT_ONCE = 4096
 class Marks:
     """The marks of an article's evidence. A translation bears its original's as well as its own."""
 
-    def __init__(self, article: Article) -> None:
+    def __init__(self, article: Article | Outline) -> None:
         self._story = _story_marks(article.id, article.text)
         translated = defaultdict(list)
         for original in dict.fromkeys(s.original for s in article.sentences if s.original):
@@ -34,7 +35,7 @@ class Marks:
             id_: _story_marks(id_, "\n".join(texts)) for id_, texts in translated.items()
         }
 
-    def of(self, sentence: Sentence, first_end: int) -> tuple[int, ...]:
+    def of(self, sentence: Sentence | Line, first_end: int) -> tuple[int, ...]:
         """For evidence in `sentence`, where a dateline can only lie before `first_end`."""
         marks = self._story + _sentence_marks(sentence.text, first_end)
         if original := sentence.original:

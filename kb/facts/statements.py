@@ -6,6 +6,7 @@ This is all that merging learns of an article, so it is where a decision on a st
 from collections.abc import Sequence
 
 from framekb.kb import articles
+from framekb.kb.articles import Outline
 from framekb.kb.entities import entities_of
 from framekb.kb.facts.overruling import Overruler, Ruling
 from framekb.kb.facts.records import Assertion, Evidence, Named, Stated
@@ -19,17 +20,19 @@ from framekb.ontology.relations import Relations
 
 def stated_in(store: Store, article_id: str, relations: Relations) -> list[Stated]:
     """Those that stand. The others are recorded as overruled."""
-    stored = articles.as_extracted(store, article_id)
-    if not stored or not stored[1].statements:
+    extraction = articles.extraction_of(store, article_id)
+    article = extraction and extraction.statements and articles.outline(store, article_id)
+    if not extraction or not article:
         return []
-    standing, rulings = statements_of(store, *stored, entities_of(store, article_id), relations)
+    entities = entities_of(store, article_id)
+    standing, rulings = statements_of(store, article, extraction, entities, relations)
     articles.overrule(store, article_id, rulings)
     return standing
 
 
 def statements_of(
     store: Store,
-    article: Article,
+    article: Article | Outline,
     extraction: Extraction,
     entities: Sequence[str],
     relations: Relations,
@@ -68,7 +71,10 @@ def _assertion(statement: Statement, speaker: Named | None, entities: Sequence[s
 
 
 def _evidence(
-    statement: Statement, article: Article, extraction: Extraction, entities: Sequence[str]
+    statement: Statement,
+    article: Article | Outline,
+    extraction: Extraction,
+    entities: Sequence[str],
 ) -> Evidence:
     sentence, stance = article.sentences[statement.sentence], statement.stance
 
@@ -79,7 +85,7 @@ def _evidence(
     if stance.speaker is not None:
         speaker = Named(id=entities[stance.speaker], name=extraction.referents[stance.speaker].name)
     elif stance.speaker_span:
-        speaker = Named(name=tidy(sentence.at(stance.speaker_span)))
+        speaker = Named(name=tidy(sentence.text[slice(*stance.speaker_span)]))
     return Evidence(
         article=article.id,
         sentence=sentence.text,

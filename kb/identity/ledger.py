@@ -64,7 +64,8 @@ class Ledger:
         if had != entity:
             self._db.execute(
                 "REPLACE INTO changes (kind, id) SELECT 'article', a.id FROM referents r"
-                " JOIN articles a ON a.key = r.article WHERE r.identity = ?",
+                " JOIN articles a ON a.key = r.article WHERE r.identity = ?"
+                " AND a.id NOT IN unmerged",  # which this transaction has marked already
                 [identity],
             )
 

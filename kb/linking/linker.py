@@ -1,6 +1,8 @@
 """Linking an article's referents. It depends on that article and the authorities alone."""
 
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 
 from framekb.kb.linking.context import Context
@@ -13,14 +15,27 @@ from framekb.kb.sightings import Sighting
 from framekb.ontology.annotation import Article
 from framekb.ontology.places import Place, country_name
 
+_OPEN: ContextVar[tuple[Path, list[Index]] | None] = ContextVar("authorities", default=None)
+
+
+@contextmanager
+def authorities(folder: Path) -> Iterator[list[Index]]:
+    """The indexes in `folder`. Hold them around many articles, to open them once for all."""
+    if (held := _OPEN.get()) and held[0] == folder:
+        yield held[1]
+        return
+    with ExitStack() as stack:
+        paths = (folder / name for name in (AUTHORITY, WIKIDATA))
+        indexes = [stack.enter_context(open_index(path)) for path in paths if path.exists()]
+        stack.callback(_OPEN.reset, _OPEN.set((folder, indexes)))
+        yield indexes
+
 
 def link_all(folder: Path, article: Article, seen: list[Sighting]) -> list[Links]:
     """The links of each referent, from the gazetteer and from the indexes in `folder`."""
     places = locate(seen, article.lang)
     context = Context(article, filter(None, places), main_country(seen, places))
-    with ExitStack() as stack:
-        paths = (folder / name for name in (AUTHORITY, WIKIDATA))
-        indexes = [stack.enter_context(open_index(path)) for path in paths if path.exists()]
+    with authorities(folder) as indexes:
         return [_link(own, p, indexes, context) for own, p in zip(seen, places, strict=True)]
 
 
