@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
+from pkgutil import resolve_name
 from urllib.parse import quote
 
 import numpy as np
@@ -217,13 +218,13 @@ def _learning(load: Workload) -> Feature:
     )
     y = planted ^ (random.random(count) < 0.05)
 
-    def learn() -> object:
-        from framekb.pipeline.learners import C60
-
-        return C60().fit(x.tolist(), y.tolist())
-
-    tree = "scikit-learn", lambda: peers.decision_tree(x.tolist(), y.tolist())
-    return Feature("C6.0, ten examples an article", call=learn, peer=tree)
+    learner = partial(resolve_name, "framekb.pipeline.learners:C60")  # slow to import
+    return Feature(
+        "C6.0, ten examples an article",
+        call=lambda: learner()().fit(x.tolist(), y.tolist()),
+        peer=("scikit-learn", lambda: peers.decision_tree(x.tolist(), y.tolist())),
+        prepare=learner,
+    )
 
 
 def _share(load: Workload, one_in: int) -> int:
