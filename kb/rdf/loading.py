@@ -18,14 +18,14 @@ _QUIET_SECONDS = 0.25
 
 def load(graph: Graph, triples: Iterator[Quad]) -> bool:
     """Whether they were so many that the graph's files are now due to be merged."""
-    batches = 0
+    is_bulky = False
     while first := list(islice(triples, SMALL)):
         if len(first) < SMALL:
             graph.extend(first)
         else:
             graph.bulk_extend(chain(first, islice(triples, BATCH - SMALL)))
-            batches += 1
-    return batches > 1
+            is_bulky = True
+    return is_bulky
 
 
 def await_merging(folder: Path) -> None:
