@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import quopri
 from html import escape
 
 TITLE = "Harbour firm names a new chief"
@@ -79,6 +80,20 @@ def page(body=BODY, head=DATED + CANONICAL):
 <footer>© 2019 Harbour Wire</footer></body></html>"""
 
 
+MHTML = f"""From: <Saved by Blink>
+Date: Thu, 2 Jan 2025 10:00:00 -0000
+Content-Type: multipart/related; type="text/html"; boundary="part"
+
+--part
+Content-Type: text/html
+Content-Transfer-Encoding: quoted-printable
+Content-Location: {URL}
+
+{quopri.encodestring(page(head=DATED).encode()).decode()}
+--part--
+"""
+
+
 def warc_record(block, url=URL, kind="response", day="2025-01-02", more=""):
     head = (
         f"WARC/1.1\r\nWARC-Type: {kind}\r\nWARC-Target-URI: {url}\r\nWARC-Date: {day}T10:00:00Z\r\n"
@@ -118,6 +133,7 @@ FILES = {
         post("A ferry.", "inherit", "attachment", 8),
     ),
     "page.html": page(),
+    "page.mhtml": MHTML,
     "story.php": page(),
     "crawl.warc": response(b"GIF", "Content-Type: image/gif") + zipped_response(page().encode()),
 }

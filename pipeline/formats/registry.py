@@ -20,7 +20,7 @@ from framekb.pipeline.formats.framenet.corpus import (
 )
 from framekb.pipeline.formats.framenet.writer import write_framenet, write_semeval
 from framekb.pipeline.formats.losses import FIELDS, Loss, Writing
-from framekb.pipeline.formats.news import feed, newsml, nitf, page, warc
+from framekb.pipeline.formats.news import feed, mhtml, newsml, nitf, page, warc
 from framekb.pipeline.formats.source import Source
 from framekb.pipeline.formats.webanno.reader import read_webanno
 from framekb.pipeline.formats.webanno.syntax import SIGNATURE
@@ -123,6 +123,7 @@ FORMATS = {
     "html": Format(
         (".html", ".htm", ".xhtml", ".xml"), "<html>", page.read_page, is_unmistakable=True
     ),
+    "mhtml": Format((".mhtml", ".mht"), "From: <Saved by ", mhtml.read_mhtml),
     "warc": Format((".warc", ".wet"), warc.SIGNATURE, warc.read_warc, is_unmistakable=True),
     "table": Format(articles_table.SUFFIXES, articles_table.OPENING, articles_table.read_table),
     "text": Format((".txt", ".text"), "", text.read_text, read_lines=text.read_text_lines),

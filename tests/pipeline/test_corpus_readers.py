@@ -93,8 +93,8 @@ def test_prose_is_refused_with_the_file_the_line_and_the_format(read, name, expe
 
 
 def test_unknown_xml_is_refused_with_the_formats_that_are_known(read):
-    with pytest.raises(FramekbError, match="starts <html><p> is none of: framenet, semeval, salsa"):
-        read("a.xml", "<html><p>Hm.</p></html>")
+    with pytest.raises(FramekbError, match="starts <book><p> is none of: framenet, semeval, salsa"):
+        read("a.xml", "<book><p>Hm.</p></book>")
 
 
 def test_open_sesames_copies_of_a_sentence_are_joined(read):

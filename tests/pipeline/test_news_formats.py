@@ -14,7 +14,7 @@ from framekb.pipeline.formats.reading import reading
 from .. import news_files as news
 from ..news_files import BODY, FILES, FIRST, SECOND, TEXT, THIRD, TITLE, URL
 
-MARKUP = [name for name in FILES if not name.endswith((".json", ".warc"))]
+MARKUP = [name for name in FILES if not name.endswith((".json", ".warc", ".mhtml"))]
 
 
 @pytest.fixture
@@ -89,6 +89,7 @@ def test_an_encoding_is_declared_or_named_and_never_guessed(read, refusal, name)
         f"<table><tr><td>{BODY}</td></tr></table>",
         f"<div>{FIRST}<br/><br/>{SECOND}<br/> <br/>{THIRD}</div>",
         BODY.replace("Žofie Lindová", "<b>Žo</b>fie\n   <a>Lindová</a><script>go()</script>"),
+        BODY.replace("Žofie", "<del>Oto Reed</del> Žofie"),
         BODY.replace("'", "&amp;#39;"),
     ],
 )
@@ -150,15 +151,20 @@ def test_a_page_has_only_the_date_that_it_declares(read, head, body, date):
     assert read(news.page(body + BODY, head), "page.html")[0].date == date
 
 
+def test_a_control_character_does_not_spoil_a_page(read):
+    assert read(news.page(f"&#1;{BODY}"), "page.html")[0].text == TEXT
+
+
 def test_a_page_is_one_article_wherever_it_is_met(read):
     bare = news.page(head="")
     copies = [
         *read(news.page(), "page.html"),
+        *read(news.MHTML, "page.mhtml"),
         *read(f"<!-- saved from url=(0039){URL} -->\n{bare}", "page (1).html"),
         *read(news.response(news.page().encode(), url=f"{URL}?ref=home"), "a.warc"),
         *read(news.response(bare.encode(), url=f"{URL}?utm_source=x"), "b.warc"),
     ]
-    assert [copy.id for copy in copies] == [URL] * 4
+    assert [copy.id for copy in copies] == [URL] * 5
 
 
 @pytest.mark.parametrize("canonical", ["/", "/business/"])

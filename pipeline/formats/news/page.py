@@ -31,9 +31,13 @@ _END = re.compile(r"</(?:html|body|article|main)\s*>", re.IGNORECASE)
 
 def read_page(source: Source) -> Iterator[Article]:
     markup = page_text(source.content(MAX_ITEM), source, source.name)
+    saved_from = _SAVED_FROM.search(markup, endpos=2000)
+    yield from saved_page(markup, saved_from[1] if saved_from else "", source)
+
+
+def saved_page(markup: str, saved_from: str, source: Source) -> Iterator[Article]:
     with skipping(source, source.name):
-        saved_from = _SAVED_FROM.search(markup, endpos=2000)
-        story = story_in(markup, saved_from[1] if saved_from else "")
+        story = story_in(markup, saved_from)
         if story.paragraphs and not _END.search(markup) and not is_finished(story.paragraphs[-1]):
             message = "the page seems cut short, so its unfinished last paragraph is left out"
             source.report(Notice(source.name, message))
@@ -68,8 +72,8 @@ def story_in(markup: str, fetched_from: str) -> Story:
         about = trafilatura.extract_metadata(page, url or None, extensive=False)
         prune(page)
         found = trafilatura.bare_extraction(page, include_comments=False, favor_precision=True)
-    except RecursionError as error:
-        raise FramekbError("its HTML is nested too deeply; save the article alone") from error
+    except Exception as error:  # one odd page must not cost an archive its others
+        raise FramekbError(f"its article cannot be found ({error}); save it as text") from error
     paragraphs = []
     if isinstance(found, trafilatura.settings.Document):
         for heading in found.body.iter("head"):

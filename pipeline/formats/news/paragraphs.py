@@ -1,6 +1,5 @@
 """The paragraphs of a story's markup (HTML, XHTML or NITF), less all that is not its prose."""
 
-import html
 import re
 from collections.abc import Iterator
 
@@ -9,6 +8,7 @@ from lxml import etree
 
 from framekb.ontology.errors import FramekbError
 from framekb.pipeline.formats.limits import MAX_DEPTH, MAX_HTML_TAGS
+from framekb.pipeline.formats.prose import unescaped
 from framekb.pipeline.formats.xml import Node, tag
 
 
@@ -25,11 +25,11 @@ _ASIDES = _names(
     " header iframe media nav noscript note nitf-table object rt script select style svg template"
     " title video"
 )
+_STRUCK_OUT = _names("del s strike")
 _ASIDE_CLASS = re.compile(
-    r"(?:^|\s)(?:(?:\w+[-_]+)?(?<!has-)(?<!with-)(?:caption|byline)|(?:photo|image)-credit)(?:\s|$)"
+    r"(?:^|\s)(?:(?:\w{1,30}[-_])?(?<!has-)(?<!with-)(?:caption|byline)|(?:photo|image)-credit)(?:\s|$)"
 )
 _BREAK = "\n\n"
-_ENTITY = re.compile(r"&#?\w{2,10};")
 _MARKUP = re.compile(r"<(?:p|br|div|html|body)[\s/>]", re.IGNORECASE)
 _FINISHED = re.compile(r"[.!?…。][\"'”“’»«)\]]*$")
 _WORDS_OF_PROSE = 8
@@ -53,8 +53,7 @@ def parse_html(markup: str) -> lxml.html.HtmlElement:
 def of_node(node: Node, *, keep_lines: bool = False) -> list[str]:
     """With `keep_lines`, a line end in the markup is one in the text."""
     # Many agencies escape their text twice.
-    text = _ENTITY.sub(lambda found: html.unescape(found[0]), "".join(_within(node, keep_lines)))
-    return of_text(text)
+    return of_text(unescaped("".join(_within(node, keep_lines))))
 
 
 def of_html(markup: str, *, keep_lines: bool = False) -> list[str]:
@@ -78,11 +77,11 @@ def line_of(node: Node | None) -> str:
 
 
 def prune(page: lxml.html.HtmlElement) -> None:
-    """Take captions and bylines out of a page, while its markup still tells them."""
+    """Take captions, bylines and struck words out of a page, while its markup still tells them."""
     for node in list(page.iterfind("body//*")):
         is_aside = node.tag == "figcaption" or _ASIDE_CLASS.search(node.get("class", ""))
-        if is_aside and len(node.text_content()) < _LONGEST_CAPTION:
-            node.drop_tree()
+        if node.tag in _STRUCK_OUT or (is_aside and len(node.text_content()) < _LONGEST_CAPTION):
+            node.clear(keep_tail=True)
 
 
 def is_finished(text: str) -> bool:
@@ -103,6 +102,8 @@ def _within(node: Node, keep_lines: bool) -> Iterator[str]:
             yield _character(child.text)
         elif name in ("br", "lb"):
             yield "\n"
+        elif name in _STRUCK_OUT:
+            yield " "
         elif name in _ASIDES or _ASIDE_CLASS.search(child.get("class", "")):
             yield " " if name in ("span", "fn", "rt", "script") else _BREAK
         elif name == "table":  # it may only lay the page out
@@ -121,6 +122,6 @@ def _spaced(text: str | None, keep_lines: bool) -> str:
 
 def _character(entity: str) -> str:
     """NITF's and XHTML's DTDs define HTML's entities, and DTDs are not read."""
-    if (character := html.unescape(entity)) == entity or len(character) > 2:
+    if (character := unescaped(entity)) == entity or len(character) > 2:
         raise FramekbError(f"the entity {entity} is never expanded; write its text in its place")
     return character
