@@ -17,7 +17,9 @@ from framekb.queries.parameters import string
 
 _LINKS = {False: "a", True: "kb:frame"}
 """What ties an instance to its frame, by whether it is a claim."""
-_IN_ARTICLE = "?instance kb:sentence ?s . ?s prov:wasQuotedFrom ?a ."
+_IN_ARTICLE = ("?instance kb:sentence ?s", "?s prov:wasQuotedFrom ?a")
+_WIDE = 1 / 25
+"""The share of all instances from which scanning everyone's triples beats looking up a frame's."""
 
 
 class Filler(Struct, frozen=True):
@@ -49,45 +51,48 @@ class FrameUse(Struct, frozen=True, kw_only=True):
 
 
 class FrameUses:
-    """The queries are ours and are bounded, so they need no process of their own."""
+    """The queries are ours, so they need no process of their own."""
 
-    def __init__(self, snapshot: Path) -> None:
+    def __init__(self, snapshot: Path, instances: int) -> None:
         self._snapshot, self._graph = snapshot, ox.Store.read_only(str(snapshot))
+        self._instances = instances
 
     def counts(self, *, claims: bool) -> Counter[str]:
         """The instances of each frame."""
         return _counts(self._snapshot, self._snapshot.stat().st_mtime_ns, claims).copy()
 
     def words(self, frame: str, *, claims: bool) -> Counter[tuple[str, str]]:
-        """The instances of `frame` by language and lemma."""
-        rows = _rows(
-            self._graph,
-            f"SELECT ?lang ?word (COUNT(*) AS ?n) {{ {_of(frame, claims)} {_IN_ARTICLE}"
-            " OPTIONAL { ?a schema:inLanguage ?lang } OPTIONAL { ?instance kb:word ?word } }"
-            " GROUP BY ?lang ?word",
-        )
-        return Counter({(lang, word): int(n) for lang, word, n in rows})
+        """The instances of `frame` by language and lemma. Those with no lemma are under neither."""
+        steps = "?instance kb:word ?word", *_IN_ARTICLE
+        found = self._where(frame, claims, *steps, optional="?a schema:inLanguage ?lang")
+        query = f"SELECT ?lang ?word (COUNT(*) AS ?n) {found} GROUP BY ?lang ?word"
+        words = Counter({(lang, word): int(n) for lang, word, n in _rows(self._graph, query)})
+        return words + Counter({("", ""): self._count(frame, claims) - words.total()})
 
     def roles(self, frame: str) -> Counter[str]:
         """How many asserted instances fill each role."""
-        rows = _rows(
-            self._graph,
-            f"SELECT ?role (COUNT(DISTINCT ?instance) AS ?n) {{ {_of(frame, False)}"
-            " ?instance kb:element ?element . ?element kb:role ?role } GROUP BY ?role",
-        )
-        return Counter({_local(role): int(n) for role, n in rows})
+        found = self._where(frame, False, "?instance kb:element ?element", "?element kb:role ?role")
+        query = f"SELECT ?role (COUNT(DISTINCT ?instance) AS ?n) {found} GROUP BY ?role"
+        return Counter({_local(role): int(n) for role, n in _rows(self._graph, query)})
 
     def latest(
         self, frame: str, *, claims: bool, word: str, limit: int, offset: int
     ) -> list[FrameUse]:
-        evoked = f"?instance kb:word {string(word)} ." if word else ""
-        rows = _rows(
-            self._graph,
-            f"SELECT ?instance {{ {_of(frame, claims)} {evoked} {_IN_ARTICLE}"
-            " OPTIONAL { ?a schema:datePublished ?day } }"
-            f" ORDER BY DESC(STR(?day)) ?instance LIMIT {limit} OFFSET {offset}",
-        )
+        steps = [f"?instance kb:word {string(word)}"] * bool(word) + [*_IN_ARTICLE]
+        found = self._where(frame, claims, *steps, optional="?a schema:datePublished ?day")
+        order = f"ORDER BY DESC(STR(?day)) ?instance LIMIT {limit} OFFSET {offset}"
+        rows = _rows(self._graph, f"SELECT ?instance {found} {order}")
         return [self._use(ox.NamedNode(iri), claims) for [iri] in rows]
+
+    def _count(self, frame: str, claims: bool) -> int:
+        return int(_rows(self._graph, f"SELECT (COUNT(*) AS ?n) {{ {_of(frame, claims)} }}")[0][0])
+
+    def _where(self, frame: str, claims: bool, *steps: str, optional: str = "") -> str:
+        """Oxigraph scans a subquery's pattern, and looks any other up for each row."""
+        is_wide = self._count(frame, claims) > _WIDE * self._instances
+        step = "{{ SELECT * {{ {} }} }}" if is_wide else "{} ."
+        joined = " ".join(map(step.format, (_of(frame, claims), *steps)))
+        return f"{{ {joined} {f'OPTIONAL {{ {step.format(optional)} }}' if optional else ''} }}"
 
     def _use(self, instance: ox.NamedNode, is_claim: bool) -> FrameUse:
         [within] = self._nodes(instance, "kb:sentence")
@@ -155,7 +160,7 @@ def _rows(graph: ox.Store, sparql: str) -> list[list[str]]:
 
 
 def _of(frame: str, claims: bool) -> str:
-    return f"?instance {_LINKS[claims]} {term(f'frame:{frame}')} ."
+    return f"?instance {_LINKS[claims]} {term(f'frame:{frame}')}"
 
 
 def _local(iri: str) -> str:

@@ -24,7 +24,7 @@ class Matches:
     def __init__(self, store: Store, filters: Filters, frames: Collection[str]) -> None:
         listing.check_filters(store, filters)
         self._store, self._filters = store, filters
-        self._frames = _with_descendants(store, frames)
+        self._frames = _with_descendants(frames)
         self._expressing = lru_cache(maxsize=4096)(self._places_of_frames)
         self.entities = wanted(store, filters["entity"]) if filters["entity"] else set()
         """Those that the filter `entity` means."""
@@ -99,16 +99,6 @@ class Matches:
         }
 
 
-def _with_descendants(store: Store, frames: Collection[str]) -> set[str]:
-    found = set(frames)
-    for name in frames:
-        if name in framenet().frames or not _is_stored(store, name):
-            found |= framenet().descendants(name)  # which explains a name that is wrong
-    return found
-
-
-def _is_stored(store: Store, frame: str) -> bool:
-    """Whether an article has this frame, as it may have one of the user's own."""
-    stories = (Story(store, own) for (own,) in store.db.execute("SELECT id FROM articles"))
-    sentences = (sentence for story in stories for sentence in story.article.sentences)
-    return any(instance.frame == frame for sentence in sentences for instance in sentence.frames)
+def _with_descendants(frames: Collection[str]) -> set[str]:
+    known = (name for name in frames if name in framenet().frames)
+    return set(frames).union(*(framenet().descendants(name) for name in known))

@@ -13,8 +13,9 @@ from framekb.kb.export.whole import whole
 from framekb.kb.facts.listing import Fact, Filters
 from framekb.kb.facts.relations import relations_of
 from framekb.kb.rdf.relations import shortcuts_of
-from framekb.kb.rdf.terms import article_node, node
+from framekb.kb.rdf.terms import article_node, node, term
 from framekb.kb.store import Store
+from framekb.ontology.inventory import framenet
 
 
 class Selection(Struct, frozen=True, kw_only=True):
@@ -35,6 +36,13 @@ class Selection(Struct, frozen=True, kw_only=True):
     @property
     def is_everything(self) -> bool:
         return self == Selection()
+
+    def require_frames(self, snapshot: Path) -> None:
+        """Each is FrameNet's, or one of the user's own that has an instance."""
+        graph = Graph.read_only(str(snapshot))
+        for name in self.frames:
+            if not any(graph.quads_for_pattern(None, None, term(f"frame:{name}"))):
+                framenet().frame(name)  # which explains a name that is wrong
 
     def matches(self, store: Store) -> Matches:
         """What passes the filters. A filter that makes no sense is refused here."""

@@ -55,4 +55,5 @@ class Browsing(Asking):
 
         with self._asking(**counts) as store:
             parser = remembered_parser(store, None)
-        return catalogue(parser.model, parser.name), FrameUses(self._snapshot())
+            [instances] = store.db.execute("SELECT total(instances) FROM articles").fetchone()
+        return catalogue(parser.model, parser.name), FrameUses(self._snapshot(), int(instances))

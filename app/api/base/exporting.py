@@ -47,6 +47,8 @@ class Exporting(Folder):
         named = (frames,) if isinstance(frames, str) else tuple(frames)
         selection, base = Selection(frames=named, **filters), checked_base(base)
         snapshot = None if selection.is_everything else self._snapshot()
+        if snapshot:
+            selection.require_frames(snapshot)
         with open_store(self.folder) as store, store.reading():
             if not selection.is_everything and selection.matches(store).is_empty():
                 self._report(Notice("", "nothing matches the filters"))
