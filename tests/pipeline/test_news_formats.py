@@ -151,6 +151,19 @@ def test_a_page_has_only_the_date_that_it_declares(read, head, body, date):
     assert read(news.page(body + BODY, head), "page.html")[0].date == date
 
 
+@pytest.mark.parametrize(
+    "marked",
+    [
+        '<i class="icon" aria-hidden="true"></i>Žofie',
+        "<span></span>Žofie",
+        '<span class="author">Žofie</span>',
+        '<button>Žofie<span class="sr-only">Open her profile</span></button>',
+    ],
+)
+def test_a_sentence_on_a_page_loses_no_word(read, marked):
+    assert read(news.page(BODY.replace("Žofie", marked)), "page.html")[0].text == TEXT
+
+
 def test_a_control_character_does_not_spoil_a_page(read):
     assert read(news.page(f"&#1;{BODY}"), "page.html")[0].text == TEXT
 

@@ -7,6 +7,7 @@ from email.utils import formatdate
 from pathlib import Path
 from urllib.parse import urljoin
 
+from lxml import etree
 from msgspec.structs import replace
 
 from framekb.ontology.annotation import Article
@@ -26,6 +27,9 @@ WHOLE = "1"
 _SAVED_FROM = re.compile(
     r"<!--\s*(?:saved from url=\(\d+\)|Page saved with SingleFile\s+url: )(\S+)"
 )
+_INLINE = ("b", "button", "em", "i", "span", "strong", "time")
+_HIDDEN = re.compile(r"hidden|display: ?none|sr-only|screen-?reader")
+_LONGEST_PHRASE = 60
 _END = re.compile(r"</(?:html|body|article|main)\s*>", re.IGNORECASE)
 
 
@@ -71,6 +75,7 @@ def story_in(markup: str, fetched_from: str) -> Story:
     try:
         about = trafilatura.extract_metadata(page, url or None, extensive=False)
         prune(page)
+        _keep_sentences_whole(page)
         found = trafilatura.bare_extraction(page, include_comments=False, favor_precision=True)
     except Exception as error:  # one odd page must not cost an archive its others
         raise FramekbError(f"its article cannot be found ({error}); save it as text") from error
@@ -90,6 +95,26 @@ def story_in(markup: str, fetched_from: str) -> Story:
         number=WHOLE,
         revised=modified,
     )
+
+
+def _keep_sentences_whole(page: Node) -> None:
+    """trafilatura drops what follows an empty element, and words for their tag or class."""
+    for node in list(page.iterfind("body//*")):
+        is_followed = bool((node.tail or "").strip())
+        if node.tag in ("div", "p") and is_followed and node.text is None and not len(node):
+            node.tag = "br"
+        elif node.tag in _INLINE and (is_followed or _is_in_running_text(node)):
+            marks = " ".join([*node.keys(), node.get("style", ""), node.get("class", "")])
+            if _HIDDEN.search(marks):
+                node.tag = "del"
+            elif len("".join(node.itertext())) < _LONGEST_PHRASE:
+                node.tag = "font"
+    etree.strip_elements(page, "del", with_tail=False)
+    etree.strip_tags(page, "font")
+
+
+def _is_in_running_text(node: Node) -> bool:
+    return any((paragraph.text or "").strip() for paragraph in node.iterancestors("p"))
 
 
 def _address(page: Node, fetched_from: str) -> str:

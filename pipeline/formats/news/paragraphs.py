@@ -81,7 +81,8 @@ def prune(page: lxml.html.HtmlElement) -> None:
     for node in list(page.iterfind("body//*")):
         is_aside = node.tag == "figcaption" or _ASIDE_CLASS.search(node.get("class", ""))
         if node.tag in _STRUCK_OUT or (is_aside and len(node.text_content()) < _LONGEST_CAPTION):
-            node.clear(keep_tail=True)
+            node.tag = "del"
+    etree.strip_elements(page, "del", with_tail=False)
 
 
 def is_finished(text: str) -> bool:
