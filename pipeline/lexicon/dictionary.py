@@ -53,17 +53,8 @@ def translated(
         )
         for spelling, score, _ in matches:
             for name, unit in english[pos][spelling] if score == matches[0][1] else ():
-                yield Unit(
-                    lang,
-                    row["word"],
-                    unit.pos,
-                    name,
-                    0,
-                    "dictionary",
-                    (),
-                    unit.name,
-                    round(score, 3),
-                )
+                key = lang, row["word"], unit.pos, name
+                yield Unit(*key, origin="dictionary", via=unit.name, score=round(score, 3))
 
 
 def _problem(row: Row, is_known_pos: bool) -> str:

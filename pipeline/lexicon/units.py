@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 import msgspec
 from msgspec import Meta, Struct
@@ -15,7 +15,7 @@ Filled = Annotated[str, Meta(pattern=r"\S")]
 Count = Annotated[int, Meta(ge=0)]
 UnitOrigin = Literal["annotated", "projected", "predicted", "dictionary"]
 
-TRUST: tuple[UnitOrigin, ...] = ("annotated", "projected", "predicted", "dictionary")
+TRUST: tuple[UnitOrigin, ...] = get_args(UnitOrigin)
 """A unit with several origins is given the first."""
 
 

@@ -5,7 +5,6 @@ element needs neither an aligned head nor to hang on the target. A candidate's s
 sum of its evidence, and its confidence is its share of a softmax over the candidates.
 """
 
-from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
@@ -45,10 +44,7 @@ class Combined(WordBased):
     def evidence(self) -> Evidence:
         return Evidence(self.bitext, self.opinion, self.wholes.units)
 
-    def targets(self, instances: Sequence[FrameInstance]) -> list[Found | None]:
-        return [self._target(instance) for instance in instances]
-
-    def _target(self, instance: FrameInstance) -> Found | None:
+    def target(self, instance: FrameInstance) -> Found | None:
         evidence = self.evidence.for_target(instance)
         likely = np.exp(evidence.evokes + evidence.frame)
         allowed = (evidence.linked > 0) | ((likely > LEAST_UNLINKED) & (evidence.rival == 0))

@@ -17,8 +17,8 @@ def carry(method: WordBased) -> tuple[tuple[FrameInstance, ...], tuple[Loss, ...
     wholes = method.wholes
     carried: dict[tuple[tuple[Span, ...], str], FrameInstance] = {}
     lost: list[Loss] = []
-    for source, target in zip(sources, method.targets(sources), strict=True):
-        if target is None:
+    for source in sources:
+        if (target := method.target(source)) is None:
             lost += all_lost([source], Cause.TARGET_UNALIGNED)
             continue
         members = wholes.whole(target.words)

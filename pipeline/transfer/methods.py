@@ -45,9 +45,9 @@ class WordBased:
         self.bitext, self.opinion = bitext, opinion
         self.wholes = Wholes(bitext)
 
-    def targets(self, instances: Sequence[FrameInstance]) -> list[Found | None]:
-        linked = (self.bitext.aligned(self.bitext.covered(one.target)) for one in instances)
-        return [Found(list(words), max(words.values())) if words else None for words in linked]
+    def target(self, instance: FrameInstance) -> Found | None:
+        words = self.bitext.aligned(self.bitext.covered(instance.target))
+        return Found(list(words), max(words.values())) if words else None
 
     def elements(self, instance: FrameInstance, target: Found) -> list[Found | Cause]:
         return [self.element(element, target) for element in instance.elements]

@@ -19,8 +19,8 @@ class Translator:
     def __init__(self, model: str, source: str, target: str, workers: int | None = None) -> None:
         if missing := [n for n in ("torch", "transformers", "sentencepiece") if not find_spec(n)]:
             raise FramekbError(
-                f"translating with a model needs {', '.join(missing)}: pip install '.[translate]', "
-                "or give a file of translations with --translations"
+                f"translating with a model needs {', '.join(missing)}: "
+                "pip install 'framekb[translate]', or give a file with --translations"
             )
         import torch
         import transformers

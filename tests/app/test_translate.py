@@ -109,7 +109,7 @@ def test_what_cannot_be_translated_is_refused_at_once(written, options, message)
 
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setattr(translation, "find_spec", lambda _: None)
-    with pytest.raises(FramekbError, match=r"pip install '\.\[translate\]'"):
+    with pytest.raises(FramekbError, match=r"pip install 'framekb\[translate\]'"):
         Translator(T5, "en", "de")
 
 
