@@ -115,7 +115,8 @@ def phases(kb, draw):
     yield "making the folder", kb.folder.exists, 0.01
     yield "indexing", has("*.partial"), 0.05
     yield "reading", has("authority.sqlite"), 0.03
-    yield "starting or parsing", lambda: True, 1.5
+    inbox, journal = (kb.folder / f"inbox.sqlite{end}" for end in ("", "-journal"))
+    yield "parsing", lambda: inbox.exists() and inbox.stat().st_size and not journal.exists(), 0.4
     count = draw.randrange(ARTICLES - ARTICLES_A_TRANSACTION)
     yield "storing", lambda: stored(kb) > count, 0.1
     yield "projecting", has("graph/*"), 0.3
