@@ -1,7 +1,7 @@
 """A sentence's dependency tree, made easy to walk."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 
 from framekb.ontology.annotation import ROOT, Sentence, Span
 from framekb.ontology.names import tidy
@@ -24,11 +24,16 @@ class Tree:
         self.forms = list(map(str.lower, self.texts))
         """In lower case, as are `lemmas`."""
         self.lemmas = [word.lemma.lower() for word in words]
+        self._vocabulary = {*self.forms, *self.lemmas}
         self.tags = [word.upos for word in words]
         self._children: list[list[int]] = [[] for _ in words]
         for index, word in enumerate(words):
             if word.head != ROOT:
                 self._children[word.head].append(index)
+
+    def has_any(self, listed: Set[str]) -> bool:
+        """Whether any word's form or lemma is `listed`."""
+        return not self._vocabulary.isdisjoint(listed)
 
     def within(self, span: Span) -> range:
         """The words that overlap `span`."""

@@ -47,7 +47,7 @@ def surroundings(scene: Scene, group: Sequence[Candidate]) -> frozenset[str]:
 
 
 def probability(found: Mapping[str, float], *weights: Mapping[str, float]) -> float:
-    score = sum(own.get(name, 0) * value for own in weights for name, value in found.items())
+    score = sum(own[name] * found[name] for own in weights for name in found if name in own)
     return (1 + math.tanh(score / 2)) / 2
 
 

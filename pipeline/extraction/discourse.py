@@ -1,6 +1,7 @@
 """An article's sentences, and who or what their phrases stand for."""
 
 from collections.abc import Mapping, Sequence
+from itertools import count
 
 from framekb.ontology.annotation import Article, Span
 from framekb.ontology.correction import Correction
@@ -44,10 +45,10 @@ class Discourse:
         for mention in self.mentions:
             words = self.trees[mention.sentence].within(mention.span)
             self.named[mention.sentence] |= dict.fromkeys(words, mention)
-        told = [dict(named) for named in self.named]
-        for number, tree in enumerate(self.trees):
-            for word in dateline(tree, number):
-                told[number].pop(word, None)
+        told = [
+            {word: named[word] for word in named if word not in skipped} if skipped else named
+            for named, skipped in zip(self.named, map(dateline, self.trees, count()), strict=True)
+        ]
         self._denoted = list(resolve(self.article, self.trees, told, self.quoted, self.referents))
         self.mentions += [
             mention

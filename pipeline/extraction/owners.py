@@ -15,13 +15,15 @@ _OPENING = 5
 
 def may_lack_owners(tree: Tree, sentence: int) -> bool:
     """Whether any word of the sentence may."""
-    is_listed = not relation_words(tree.lang).ownerless.isdisjoint(tree.forms + tree.lemmas)
-    return is_listed or 0 < sentence <= _OPENING
+    is_opening = 0 < sentence <= _OPENING and syntax(tree.lang).drops_subjects
+    return is_opening or tree.has_any(relation_words(tree.lang).ownerless)
 
 
 def may_lack_owner(tree: Tree, sentence: int, noun: int) -> bool:
     is_opening = noun <= 2 and 0 < sentence <= _OPENING and tree.words[noun].relation in SUBJECTS
-    is_relative = is_opening and sort_of(tree, noun) == "relative"
+    is_relative = (
+        is_opening and syntax(tree.lang).drops_subjects and sort_of(tree, noun) == "relative"
+    )
     return is_relative or is_among(tree, noun, relation_words(tree.lang).ownerless)
 
 
@@ -45,9 +47,7 @@ def unsaid_owner(
             else set()
         )
     else:
-        owners = (
-            _only_people(discourse, sentence - 1) if syntax(tree.lang).drops_subjects else set()
-        )
+        owners = _only_people(discourse, sentence - 1)
     span = tree.words[noun].span
     return (
         Mention(sentence, span, owners.pop(), "dropped", _CONFIDENCE) if len(owners) == 1 else None

@@ -38,12 +38,14 @@ class StatementFinder:
     def groups(self, scene: Scene) -> list[list[Candidate]]:
         """A sentence's candidates, with those that propose the same statement together."""
         worded = list(self._ways(scene.discourse, scene.sentence))
-        groups = defaultdict(list)
-        learned = (
+        learned = [
             c
             for c in self._constructions(scene, worded)
             if not (_is_crossed(c, worded) or _skips_a_person(scene, c))
-        )
+        ]
+        if not worded and not learned:
+            return []
+        groups = defaultdict(list)
         for candidate in (*worded, *learned):
             if any(candidate.signs.get(method) for method in self._methods):
                 key = candidate.key

@@ -49,8 +49,8 @@ def reparse(kb, monkeypatch, change):
     """With a model of another name, which has `change(frames)` for each sentence's frames."""
     pipe = Parser.pipe
 
-    def changed(self, *arguments):
-        for article in pipe(self, *arguments):
+    def changed(self, *arguments, **options):
+        for article in pipe(self, *arguments, **options):
             sentences = (replace(own, frames=change(own.frames)) for own in article.sentences)
             yield replace(article, sentences=tuple(sentences))
 

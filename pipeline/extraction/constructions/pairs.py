@@ -85,6 +85,10 @@ class Scene:
     def end_at(self) -> dict[int, End]:
         return {word: end for end in self.ends for word in end.words}
 
+    @cached_property
+    def _places(self) -> set[int]:
+        return {word for word, end in self.end_at.items() if end.kind == "LOC"}
+
     def end(self, value: Mention | Dated, kind: str = "DATE") -> End | None:
         if isinstance(value, Mention):
             if value.sentence != self.sentence:
@@ -133,7 +137,7 @@ class Scene:
         """The word whose place in the tree `word` shares: a list's first, or Leeds for England."""
         while (head := self.tree.words[word].head) != ROOT:
             listed = self.tree.words[word].relation == "conj" and not self.is_predicate(head)
-            places = head < word and self._is_place(word) and self._is_place(head)
+            places = head < word and word in self._places and head in self._places
             wider = places and not self.tree.children(word, "case")
             if (
                 not (listed or wider)
@@ -143,9 +147,6 @@ class Scene:
                 break
             word = head
         return word
-
-    def _is_place(self, word: int) -> bool:
-        return word in self.end_at and self.end_at[word].kind == "LOC"
 
     def has_rival(self, pair: Pair) -> bool:
         """Whether another of either end's kind stands between them, to take what is said."""

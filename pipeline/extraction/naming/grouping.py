@@ -80,13 +80,15 @@ def _bearers(usages: Sequence[Usage], own: Sequence[Identity]) -> dict[Identity,
     uses: dict[Identity, list[Usage]] = defaultdict(list)
     for identity, usage in zip(own, usages, strict=True):
         uses[identity].append(usage)
+    shouted = {identity for identity, same in uses.items() if same[0].text.isupper()}
     fits: dict[Identity, list[Identity]] = defaultdict(list)
     for identity, same in uses.items():
         full = same[0]
         shorts = [(full.type, key) for key in short_keys(full)]
         shorts = [s for s in shorts if s in uses and may_be_short(uses[s], full)]
-        acronyms = [(type_, key) for key in acronym_keys(full) for type_ in (full.type, "LOC")]
-        shorts += [s for s in acronyms if s in uses and uses[s][0].text.isupper()]
+        if shouted:
+            acronyms = [(type_, key) for key in acronym_keys(full) for type_ in (full.type, "LOC")]
+            shorts += [s for s in acronyms if s in shouted]
         for short in dict.fromkeys(shorts):
             is_country = short[0] != "PER" and country_key(uses[short][0].base)
             if short != identity and not is_country and len(fits[short]) < _MOST_BEARERS:

@@ -117,9 +117,6 @@ class Line:
             return False
         return self.tree.forms[word] in words or self.tree.lemmas[word] in words
 
-    def has_any(self, words: Words) -> bool:
-        return not (words.isdisjoint(self.tree.forms) and words.isdisjoint(self.tree.lemmas))
-
     def feature(self, word: int, name: str) -> str:
         return self.tree.feature(word, name)
 

@@ -18,8 +18,8 @@ def add_missed_names(line: Line) -> None:
             if line.is_free(word) and (type_ := _uncased_type(line, word)):
                 line.put(Spot(word, word, type_))
         return
-    # Either sort of name has a capital, one or two words after its noun.
-    for noun in sorted({w - back for w in line.capitalised for back in (1, 2) if w >= back}):
+    # Either sort of name has a capital two words after its noun.
+    for noun in [word - 2 for word in line.capitalised if word >= 2]:
         if (name := quoted_after(line.tree, noun)) and cues.classifies_body(line, noun):
             _add_quoted(line, noun, name)
         elif _is_full_name(line, noun + 1) and sort_of(line.tree, noun) in PEOPLE:

@@ -9,7 +9,7 @@ _SHORTEST_COMPOUND = 3
 
 def add_prizes(line: Line) -> None:
     known = line.known
-    if known.capitals and not line.has_any(known.prizes):
+    if known.capitals and not line.tree.has_any(known.prizes):
         return
     for word in range(line.size):
         spot = line.spot_at.get(word)

@@ -93,7 +93,7 @@ def acronym_keys(usage: Usage) -> list[str]:
         return []
     spellings = (
         initials
-        for chosen in (words, words[: len(words) - has_legal_form(usage.base)])
+        for chosen in ([words, words[:-1]] if has_legal_form(usage.base) else [words])
         for initials in (
             [word[0] for word in chosen],
             [word[0] for word in chosen if word[0].isupper()],

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from typing import Literal
 
+import regex
 from msgspec import Struct
 
 from framekb.ontology.annotation import Span
@@ -13,6 +14,7 @@ from framekb.ontology.languages import knowledge
 Marker = Literal["at", "since", "until", "between", "before", "after", "about"]
 
 NEVER = "(?!)"
+_OPENING = re.compile(r"(?=(\w.{0,2}))\w+", re.DOTALL)
 _NUMBERS = {
     "year": r"(?:1\d|20)\d\d",
     "decade": r"(?:1\d|20)\d0",
@@ -68,7 +70,7 @@ class Grammar:
     def __init__(self, known: TimeWords) -> None:
         self.known = known
         self._slots = {
-            slot: "|".join([*map(_quickened, known.words.get(slot, ())), _NUMBERS.get(slot, NEVER)])
+            slot: "|".join([*known.words.get(slot, ()), _NUMBERS.get(slot, NEVER)])
             for slot in {*known.words, *_NUMBERS}
         }
         patterns = [r"{year}-(?=\d\d-\d\d){mm}-{day}", *known.patterns]
@@ -76,6 +78,10 @@ class Grammar:
         self._patterns = re.compile(
             rf"(?<!\w)(?=\w)(?<!\d[.,:/])(?:{either})(?![.,:/]?\d){known.ending}", re.IGNORECASE
         )
+        # Few words open as a date does, and trying every pattern on every word is slow. An opening
+        # is judged without the text before it, so no pattern may require any.
+        partly = partial(regex.compile(either, regex.IGNORECASE).match, partial=True)
+        self._may_open = lru_cache(maxsize=50_000)(lambda opening: partly(opening) is not None)
 
     def _expand(self, pattern: str, number: int) -> str:
         spaced = pattern.replace(" ?", r"\s*").replace(" ", r"\s+")
@@ -83,8 +89,16 @@ class Grammar:
             r"\{([a-z_]+)\}", lambda m: f"(?P<{m[1]}__{number}>{self._slots[m[1]]})", spaced
         )
 
+    def _matches(self, text: str) -> Iterator[re.Match[str]]:
+        end = 0
+        for word in _OPENING.finditer(text):
+            is_likely = self._may_open(word[1]) and word.start() >= end
+            if is_likely and (match := self._patterns.match(text, word.start())):
+                yield match
+                end = match.end()
+
     def expressions(self, text: str) -> Iterator[Expression]:
-        for match in self._patterns.finditer(text):
+        for match in self._matches(text):
             found = {k.partition("__")[0]: v for k, v in match.groupdict().items() if v}
             values = {slot: _value(self, slot, written) for slot, written in found.items()}
             is_bare = match[0] in (found.get("year"), found.get("month"))
@@ -96,13 +110,6 @@ class Grammar:
             if unit := values.pop("ago", 0):
                 values[("days", "weeks", "months", "years")[unit - 1]] = -count
             yield Expression(match.span(), is_bare=is_bare, **values)
-
-
-def _quickened(words: str) -> str:
-    """Spell out each first letter's two cases, so that `re` can pass over a word unread."""
-    if "(" in words or "[" in words:
-        return words
-    return re.sub(r"(?<![^|])[^\W\d]", lambda m: f"(?-i:[{m[0].lower()}{m[0].upper()}])", words)
 
 
 @cache

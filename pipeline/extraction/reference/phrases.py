@@ -1,5 +1,6 @@
 """A sentence's phrases, named or not, as antecedents."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
@@ -52,20 +53,20 @@ class Phrases:
         """The words whose frames suggest a person."""
         self.speakers = [
             next(iter(tree.children(verb, *SUBJECTS)), verb)
-            for verb, tag in enumerate(tree.tags)
+            for verb, tag in enumerate(tree.tags if tree.has_any(self.known.saying) else ())
             if tag == "VERB" and verb not in quoted and tree.lemmas[verb] in self.known.saying
         ]
         """The subjects of the verbs of saying outside quotations."""
 
     def of_names(self) -> Iterator[Antecedent]:
         """Each name with its titles, and each list of names."""
-        nouns: dict[Mention, list[int]] = {name.mention: [] for name in self.titles.names}
+        nouns: dict[Mention, list[int]] = defaultdict(list)
         for noun, mentions in self.titles.nouns.items():
             if len(mentions) == 1:
                 nouns[mentions[0]].append(noun)
         found = {}
         for name in self.titles.names:
-            antecedent = self._of_name(name, nouns[name.mention])
+            antecedent = self._of_name(name, nouns[name.mention] if nouns else [])
             found[antecedent.word] = antecedent
         yield from found.values()
         for word, first in found.items():

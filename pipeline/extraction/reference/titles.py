@@ -35,7 +35,7 @@ class Titles:
         self, tree: Tree, named: Mapping[int, Mention], referents: Sequence[Referent]
     ) -> None:
         self._tree, self._named, self._known = tree, named, reference_words(tree.lang)
-        mentions = [m for m in dict.fromkeys(named.values()) if m.kind == "name"]
+        mentions = dict.fromkeys([m for m in named.values() if m.kind == "name"])
         self.names = [Naming(tree, m, referents[m.referent]) for m in mentions]
         self._by_word = {word: name for name in self.names for word in name.words}
         self.nouns: dict[int, tuple[Mention, ...]] = {}

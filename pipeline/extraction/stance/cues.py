@@ -147,6 +147,12 @@ def pairs(lang: str, table: Literal["modifiers", "governors"]) -> dict[tuple[str
 
 
 @cache
+def pair_openers(lang: str) -> frozenset[str]:
+    """The first words of the governors that have two."""
+    return frozenset(words[0] for words in pairs(lang, "governors"))
+
+
+@cache
 def _all_words(lang: str) -> str:
     known = claim_words(lang)
     tables = (known.modifiers, known.governors, known.verb_forms, known.roles)

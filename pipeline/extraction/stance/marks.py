@@ -12,6 +12,7 @@ from framekb.pipeline.extraction.stance.cues import (
     Role,
     claim_words,
     cues,
+    pair_openers,
     pairs,
 )
 from framekb.pipeline.extraction.stance.scope import NEGATED, PLAIN, Scope, Voice, scope_of
@@ -19,6 +20,7 @@ from framekb.pipeline.tree import Tree
 
 AUXILIARIES = ("aux", "aux:pass", "cop")
 SUBJECTS = ("nsubj", "nsubj:pass", "csubj", "csubj:pass", "expl")
+_OF_A_CLAUSE = (*AUXILIARIES, *SUBJECTS)
 _MODIFIERS = frozenset(
     {*AUXILIARIES, "advmod", "advmod:emph", "mark", "det", "amod", "discourse", "cc", "cc:preconj"}
 )
@@ -50,9 +52,9 @@ class Marks:
 
     def is_clause(self, word: int) -> bool:
         tree = self.tree
-        if tree.words[word].upos in ("VERB", "AUX") or "VerbForm" in tree.words[word].features:
-            return tree.words[word].upos != "NOUN" or bool(tree.children(word, "cop"))
-        return bool(tree.children(word, *AUXILIARIES, *SUBJECTS))
+        if tree.tags[word] in ("VERB", "AUX") or "VerbForm" in tree.words[word].features:
+            return tree.tags[word] != "NOUN" or bool(tree.children(word, "cop"))
+        return bool(tree.children(word, *_OF_A_CLAUSE))
 
     def is_past(self, word: int) -> bool:
         tree, group = self.tree, (word, *self.tree.children(word, *AUXILIARIES))
@@ -112,6 +114,8 @@ class Marks:
     def governs_as_pair(self, word: int) -> Effect | None:
         """As do "call off" and "go on"."""
         tree, listed = self.tree, pairs(self.tree.lang, "governors")
+        if tree.lemmas[word] not in pair_openers(tree.lang):
+            return None
         for other in (*tree.children(word), *range(word + 1, len(tree.words))[:1]):
             if effect := listed.get((tree.lemmas[word], tree.forms[other])):
                 return effect
