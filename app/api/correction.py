@@ -19,6 +19,7 @@ from framekb.api.parsing import load_parser
 from framekb.api.sheets import SUFFIXES, write_sheet
 from framekb.ontology.errors import FramekbError, Report, require_choice, warn
 from framekb.ontology.inventory import framenet
+from framekb.pipeline.formats.reading import reading
 from framekb.pipeline.formats.tables import read_table
 from framekb.pipeline.transfer.filters import Filtered, Filters, Sieve
 from framekb.pipeline.transfer.review import Review, Reviewed
@@ -110,10 +111,13 @@ def apply_review(
         raise FramekbError(f'{sheet}: no row is marked; write yes or no under "correct", and save')
     review = Review(marks, framenet())
     parser = load_parser(model, workers) if review.needs_words else None
-    articles = edited(analysed(read_annotated(corpus, lang, report), parser, report), review.apply)
-    if output is None:
-        for _ in articles:
-            pass
-    else:
-        write_corpus(articles, output, report=report)
+    # A named encoding is that of the sheet, which a spreadsheet saved, and not the corpus's.
+    with reading():
+        given = analysed(read_annotated(corpus, lang, report), parser, report)
+        articles = edited(given, review.apply)
+        if output is None:
+            for _ in articles:
+                pass
+        else:
+            write_corpus(articles, output, report=report)
     return review.finish(report)

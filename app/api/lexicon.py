@@ -14,6 +14,7 @@ from framekb.api.parsing import load_parser
 from framekb.ontology.annotation import Sentence
 from framekb.ontology.errors import FramekbError, Report, require_choice, warn
 from framekb.ontology.inventory import framenet
+from framekb.pipeline.formats.reading import reading
 from framekb.pipeline.formats.records import language_code
 from framekb.pipeline.formats.registry import suffix_of
 from framekb.pipeline.formats.source import open_source
@@ -58,8 +59,8 @@ class Lexicon:
 
     @classmethod
     def load(cls, path: PathLike) -> Self:
-        """Read what `save` wrote, in either form."""
-        with open_source(Path(path), warn, may_be_empty=True) as source:
+        """Read what `save` wrote, in either form. It is UTF-8, whatever other files are."""
+        with reading(), open_source(Path(path), warn, may_be_empty=True) as source:
             if lexicon_suffix(Path(path)) == ".ttl":
                 from framekb.pipeline.lexicon.ontolex import read_turtle
 

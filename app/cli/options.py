@@ -11,7 +11,7 @@ Inputs = Annotated[
     Argument(
         metavar="FILE_OR_DIR...",
         readable=False,  # one unreadable file must not stop the others
-        help="JSON Lines, plain text or a corpus format, compressed or not; - is standard input.",
+        help="Tables, JSON, text, pages, feeds or corpora, compressed or not; - is standard input.",
     ),
 ]
 Lang = Annotated[

@@ -15,6 +15,9 @@ SUFFIXES = (".csv", ".tsv", ".tab")
 OPENING = r'(?i)(?=.*[,;\t])([\w "]*[,;\t])*"?text"?([,;\t][\w "]*)*$'
 """A header, by which a table in a pipe is known."""
 
+_MISSING = frozenset({"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "\\N"})
+"""What R, pandas, spreadsheets and databases write for no value."""
+
 
 def read_table(source: Source) -> Iterator[Article]:
     """A bad row is reported, and the others are read."""
@@ -26,12 +29,16 @@ def read_table(source: Source) -> Iterator[Article]:
         try:
             table.require_fit(cells)
             row = dict.fromkeys(read, "") | dict(zip(table.header, cells, strict=False))
-            record = {h: require_text(row[h]) for h in table.header if h in read}
+            record = {h: _value(row[h]) for h in table.header if h in read}
             yield as_prose(article_in(record, source.scope, where, source.report))
         except FramekbError as error:
             source.report(Notice(where, str(error), skipped=True))
     if not where:
         raise FramekbError(f"{table.where}: there are no rows under the header")
+
+
+def _value(cell: str) -> str:
+    return "" if cell.strip() in _MISSING else require_text(cell)
 
 
 def _known(cells: list[str]) -> int:
@@ -44,8 +51,14 @@ def _refusal(source: Source, header: list[str]) -> FramekbError:
         require_text("".join(header))
     except FramekbError as error:
         return FramekbError(f"{source.name}, in the header: {error}")
-    first = source.opening_text().strip().partition("\n")[0]
-    return FramekbError(f"{source.name}: {no_text('column', tuple(header or [first]))}")
+    if header:
+        return FramekbError(f"{source.name}: {no_text('column', tuple(header))}")
+    opening = source.opening_text()
+    line = opening.count("\n", 0, len(opening) - len(opening.lstrip())) + 1
+    return FramekbError(
+        f"{source.name}, line {line}: expected a header with a column called text, or WebAnno "
+        "TSV 3; --column text=NAME names another column, and plain text belongs in a .txt file"
+    )
 
 
 def _require_clear(table: Table) -> None:

@@ -12,6 +12,7 @@ from framekb.ontology.authority import Record
 from framekb.ontology.errors import FramekbError, Notice, Report
 from framekb.ontology.names import fold, tidy
 from framekb.pipeline.formats.delimited import find_table
+from framekb.pipeline.formats.json_document import json_texts
 from framekb.pipeline.formats.json_values import decode_json
 from framekb.pipeline.formats.source import Source, open_source, require_text
 from framekb.pipeline.formats.wikidata import record_of_item
@@ -34,6 +35,7 @@ TYPES: dict[NameType, tuple[str, ...]] = {
 # 1.500 is a thousand times more in some countries than in others.
 _NUMBER = re.compile(r"(?![1-9]\d{0,2}\.\d{3}$)\d+(\.\d+)?([eE][-+]?\d+)?")
 _AROUND_ID = re.compile(r"^https?://www\.wikidata\.org/(wiki|entity)/|(?<=\d)\.0$")
+_DUMP = re.compile(r'\[\n\{.*"(labels|claims)"')
 _FIELD_OF = {heading: field for field, headings in FIELDS.items() for heading in headings}
 _TYPE_OF = {word: type_ for type_, words in TYPES.items() for word in words}
 
@@ -46,8 +48,9 @@ def read_authority(path: Path, report: Report) -> Iterator[Record]:
 
 
 def _json(source: Source) -> Iterator[Record]:
-    for where, line in source.lines():
-        # A dump is one array, with an item on each line.
+    # A dump is one array too, but has an item on each line, and that is quicker to split.
+    is_dump = _DUMP.match(source.opening_text())
+    for where, line in source.lines() if is_dump else json_texts(source):
         if text := line.strip().removeprefix("[").removesuffix("]").removesuffix(","):
             try:
                 fields = msgspec.json.decode(require_text(text), type=dict[str, msgspec.Raw])
@@ -96,7 +99,6 @@ def _record(fields: Mapping[str, object]) -> Record:
         raise FramekbError(f"the type cannot be {type_!r}; write PER, ORG or LOC, or nothing")
     aliases = fields.get("aliases")
     listed = aliases if isinstance(aliases, list) else re.split(r"[|;\n]", str(aliases or ""))
-    year = re.search(r"\d{4}", text("born"))
     return Record(
         id=_AROUND_ID.sub("", text("id")),
         name=text("name"),
@@ -104,8 +106,16 @@ def _record(fields: Mapping[str, object]) -> Record:
         type=_TYPE_OF.get(type_.lower()),
         description=text("description"),
         popularity=_popularity(text("popularity")),
-        born=year[0] if year else "",
+        born=_year(text("born")),
     )
+
+
+def _year(born: str) -> str:
+    if year := re.search(r"(?<!\d)(\d{4})(\d{4})?(?!\d)", born):
+        return year[1]
+    if re.fullmatch(r"[\d./ -]{5,}", born):  # such as a spreadsheet's count of days
+        raise FramekbError(f"the date of birth cannot be {born!r}; write its year in full")
+    return ""
 
 
 def _popularity(text: str) -> float | None:

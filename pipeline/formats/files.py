@@ -8,8 +8,9 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from framekb.ontology.annotation import Article
-from framekb.ontology.errors import Notice, Report
+from framekb.ontology.errors import FramekbError, Notice, Report
 from framekb.pipeline.formats.framenet import corpus_files
+from framekb.pipeline.formats.limits import MAX_BARREN
 from framekb.pipeline.formats.registry import COMPRESSION, Format, format_of
 from framekb.pipeline.formats.source import STANDARD_INPUT, Source, open_source
 
@@ -56,6 +57,20 @@ def read_file(path: Path, report: Report, *, sentences: bool = False) -> Iterato
 
     With `sentences`, each sentence or line is the text of an article, with no annotation.
     """
+    skipped = 0
+
+    def counting(notice: Notice) -> None:
+        nonlocal skipped
+        report(notice)
+        if (skipped := skipped + notice.skipped) > MAX_BARREN:
+            raise FramekbError(f"{notice.where}: over {MAX_BARREN:,} records in a row are broken")
+
+    for article in _read(path, counting, sentences):
+        skipped = 0 if article.text else skipped
+        yield article
+
+
+def _read(path: Path, report: Report, sentences: bool) -> Iterator[Article]:
     with open_source(path, report) as source:
         format_ = format_of(path, source)
         if not sentences:

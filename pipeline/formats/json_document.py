@@ -24,11 +24,15 @@ _BETWEEN = re.compile(r"[\s,\ufeff]*")
 _PIECE = 1 << 16
 
 
+def json_texts(source: Source) -> Iterator[tuple[str, str]]:
+    """Each line of JSON Lines, or each outermost object of a document, with its place."""
+    return _objects(source) if _DOCUMENT.match(source.opening_text()) else source.lines()
+
+
 def json_records(source: Source) -> Iterator[tuple[str, Record | None]]:
     """Each record with its place. One that is broken is reported, and None stands for it."""
-    is_document = _DOCUMENT.match(source.opening_text())
     found = False
-    for where, text in _objects(source) if is_document else source.lines():
+    for where, text in json_texts(source):
         if not text or text.isspace():
             continue
         try:
@@ -87,7 +91,7 @@ def _objects(source: Source) -> Iterator[tuple[str, str]]:
                 window.take(1)
             else:
                 raise FramekbError(
-                    f"{window.where}: expected an article as a JSON object, not {window.take(30)!r}"
+                    f"{window.where}: expected a record as a JSON object, not {window.take(30)!r}"
                 )
         if arrays:
             raise FramekbError(f"{window.where}: the JSON is cut short; fetch it again")

@@ -6,6 +6,8 @@ MAX_LINE = 8 * MAX_CHARACTERS  # JSON spends up to six characters on one
 """The characters of one line, of one row of a table, or of one sentence's lines."""
 MAX_LINES = 500_000
 """Of one row of a table, one sentence of a corpus, or one annotated article."""
+MAX_BARREN = 100_000
+"""Blank lines in a row, or records in a row that have to be skipped."""
 MAX_DOCUMENT = 200_000_000
 """The bytes of a file that has to be held whole."""
 MAX_VALUES = 2_000_000

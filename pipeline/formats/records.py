@@ -49,7 +49,7 @@ def article_from(record: Mapping[str, object], scope: str, where: str, report: R
         lang=language_code(fields.lang or ""),
         title=(fields.title or "").strip(),
         date=_date(str(fields.date or "").strip(), where, report),
-        source=(fields.source or "").strip(),
+        source=" ".join((fields.source or "").split()),
         url=(fields.url or "").strip(),
     )
 

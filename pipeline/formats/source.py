@@ -14,7 +14,13 @@ from msgspec import Struct
 from xopen import xopen
 
 from framekb.ontology.errors import FramekbError, Report
-from framekb.pipeline.formats.limits import FREE_EXPANSION, MAX_DOCUMENT, MAX_EXPANSION, MAX_LINE
+from framekb.pipeline.formats.limits import (
+    FREE_EXPANSION,
+    MAX_BARREN,
+    MAX_DOCUMENT,
+    MAX_EXPANSION,
+    MAX_LINE,
+)
 from framekb.pipeline.formats.reading import current
 
 STANDARD_INPUT = Path("-")
@@ -42,11 +48,16 @@ class Source(Struct, frozen=True):
 
     def lines(self) -> Iterator[tuple[str, str]]:
         """Each line's place, and the line. Pass it to `require_text` before use."""
+        filled = 0
         with self.text() as text:
             for number, line in enumerate(iter(lambda: text.readline(MAX_LINE), ""), 1):
                 where = f"{self.name}, line {number}"
                 if len(line) == MAX_LINE:
                     raise FramekbError(f"{where}: the line is over {MAX_LINE:,} characters long")
+                if not line.isspace():
+                    filled = number
+                elif number - filled > MAX_BARREN:
+                    raise FramekbError(f"{where}: over {MAX_BARREN:,} lines in a row are blank")
                 # Files that were joined with `cat` have a byte-order mark each.
                 yield where, line.removeprefix("\ufeff")
 
@@ -96,7 +107,8 @@ def require_not_utf8(opening: bytes, encoding: str, name: str) -> None:
 def require_text(line: str) -> str:
     if not (line.isascii() and "\x00" not in line) and (bad := _NOT_TEXT.search(line)):
         byte = ord(bad.group()) & 0xFF
-        raise FramekbError(f"byte 0x{byte:02X} in column {bad.start() + 1} is {_not_in()}")
+        cause = _not_in() if byte else "a NUL, which is not text; remove it"
+        raise FramekbError(f"byte 0x{byte:02X} in column {bad.start() + 1} is {cause}")
     return line
 
 

@@ -49,6 +49,8 @@ def split_sentences(text: str, lang: str) -> list[Span]:
     spans = []
     for offset, block_end in _blocks(clean.text, word_forms(lang)):
         block = clean.text[offset:block_end]
+        if block.count("\xa0") > block.count(" "):  # then it is an editor's, and says nothing
+            block = block.replace("\xa0", " ")
         for start, end in pairwise([0, *_starts(block, lang), len(block)]):
             length = len(block[start:end].rstrip())
             spans.append(clean.given((offset + start, offset + start + length)))

@@ -115,8 +115,7 @@ def test_a_sample_gives_precision_however_it_is_saved(
     marks = [{"correct": mark} for mark in ("yes", "Y", "x", "ano", "TRUE")]
     marks += [{"correct": "no", "error": "Align"}, {"error": "translation + language"}]
     sheet = saved(tmp_path / "s.csv", sample, *marks, encoding=encoding, delimiter=delimiter)
-    # Only the columns that are read need the right encoding.
-    with reading(encoding="utf-16" if encoding == "utf-16" else ""):
+    with reading(encoding=encoding):
         precision = apply_review(corpus, sheet, report=notices.append).precision
     assert (precision.correct, precision.marked) == (5, 7)
     assert precision.interval == pytest.approx((0.3589, 0.9178), abs=1e-4)

@@ -1,11 +1,14 @@
 """What a build makes of files as they arrive."""
 
 import json
+import lzma
+import shutil
 import socket
 
 import pytest
 
 import framekb
+from framekb.pipeline.parser.folder import LABELS, SHIPPED
 
 ADA, TOM, MIA = (
     "Acme hired Ada Moreno in 2020.",
@@ -92,6 +95,19 @@ def test_sentences_gives_a_record_for_each_line_of_a_text_file(tmp_path):
     lines = ["Oto ran.", "Hm.", "", "Oto won."]
     (path := tmp_path / "a.txt").write_text("\n".join(lines) + "\n")
     assert [a.text for a in framekb.parse_files(path, sentences=True, workers=1)] == lines
+
+
+def test_a_model_keeps_to_its_own_labels_or_says_that_they_differ(tmp_path):
+    model = shutil.copytree(SHIPPED, tmp_path / "model")
+    unit = {"lang": "en", "lemma": "hire", "pos": "v", "frame": "Aaa_mooring"}
+    (model / "lexicon.jsonl").write_text(json.dumps(unit))
+    [article] = framekb.parse(MIA, lang="en", model=model, workers=1)
+    assert "Hiring" in [frame.frame for frame in article.sentences[0].frames]
+    labels = json.loads(lzma.decompress((model / LABELS).read_bytes()))
+    labels["frames"].insert(0, unit["frame"])
+    (model / LABELS).write_bytes(lzma.compress(json.dumps(labels).encode(), preset=0))
+    with pytest.raises(framekb.FramekbError, match=LABELS):
+        list(framekb.parse(MIA, lang="en", model=model, workers=1))
 
 
 @pytest.mark.slow

@@ -85,7 +85,7 @@ def test_a_broken_tree_costs_only_its_sentence(read, old, new, message):
 
 @pytest.mark.parametrize(
     ("name", "expected"),
-    [("a.conllu", "CoNLL-U"), ("a.conll", "open-sesame's CoNLL"), ("a.tsv", "WebAnno TSV 3")],
+    [("a.conllu", "CoNLL-U"), ("a.conll", "open-sesame's CoNLL"), ("a.tsv", "a header")],
 )
 def test_prose_is_refused_with_the_file_the_line_and_the_format(read, name, expected):
     with pytest.raises(FramekbError, match=f"{name}, line 2: expected {expected}"):

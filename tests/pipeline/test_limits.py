@@ -40,6 +40,7 @@ class Endless(io.RawIOBase):
         ("table", b'id,text\n1,"', PROSE + b"\n", "line 2: the row has over"),
         ("table", b"id,text\n" + b"\n" * 30, b'"a\n",' + b"," * 999, "the row has over"),
         ("jsonl", b'[{"text": "', PROSE, "line 1: the object is over"),
+        ("jsonl", b"", b"\n", "lines in a row are blank"),
         ("jsonl", b"", b"[", "nested over 256"),
         ("jsonl", b'[{"a":', b'{"a":', "nested over 256"),
         ("jsonl", b"", b'{"doc": 1, "frames": [], "text": "%b"}\n' % PROSE, "the article has over"),
@@ -58,6 +59,12 @@ def test_five_gigabytes_in_a_small_archive_are_refused(tmp_path, end, cause):
     (path := tmp_path / "a.jsonl.gz").write_bytes(gzip.compress(b" " * 10_000_000 + end) * 500)
     with pytest.raises(FramekbError, match=cause):
         list(read_file(path, pytest.fail))
+
+
+def test_nothing_but_broken_records_is_refused(tmp_path):
+    (path := tmp_path / "a.jsonl").write_text("x\n" * 200_000)
+    with pytest.raises(FramekbError, match=r"line 100001: .* records in a row are broken"):
+        list(read_file(path, lambda notice: None))
 
 
 def test_a_record_past_a_limit_costs_only_itself(tmp_path, notices):

@@ -86,6 +86,10 @@ def test_a_headline_stands_apart_from_the_indented_and_wrapped_text_under_it(hea
     assert [found[0], found[2:]] == [headline, ["The company gave no price."]]
 
 
+def test_no_break_spaces_throughout_are_spaces():
+    assert split_sentences("Oto ran. Eva won.".replace(" ", "\xa0"), "en") == [(0, 8), (9, 17)]
+
+
 def test_a_text_of_no_words_has_no_sentences():
     assert split("") == split(" \n\u200b\r\n") == []
 

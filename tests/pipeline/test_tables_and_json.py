@@ -7,6 +7,7 @@ import pytest
 
 import framekb
 from framekb import Article, FramekbError
+from framekb.pipeline.formats.authority import read_authority
 from framekb.pipeline.formats.files import find_files, read_file
 
 TEXT = 'Žofie said, "We won; at last."\n\nShe left.'
@@ -61,6 +62,7 @@ TABLES = {
     "ko.csv": "뉴스 식별자,제목,일자,언론사,언어,본문\n" + ROWS,
     "lv.csv": "ID,Virsraksts,Datums,Avots,Valoda,Teksts\n" + ROWS,
     "pandas.csv": "," + CSV.replace("\na,", "\n0,a,").replace("\nb,", "\n1,b,"),
+    "r.csv": CSV.replace("b,,,,,", "b,NA,NA,NULL,NA,"),
     "no-suffix": CSV,
     "packed.csv.xz": lzma.compress(CSV.encode()),
     "array.json": json.dumps(RECORDS),
@@ -139,7 +141,7 @@ def test_escapes_in_plain_text_are_read_as_their_characters(read):
         ("a.csv", "id,text\n", "no rows"),
         ("a.csv", "제목,본문\n가,나\n".encode("cp949"), "header: .* --encoding"),
         ("a.json", '[\n{"text": "Oto ran."},\n{"text": "Oto', "line 3: .* never ends"),
-        ("a.json", '["Oto ran."]', "line 1: expected an article as a JSON object"),
+        ("a.json", '["Oto ran."]', "line 1: expected a record as a JSON object"),
         ("a.json", '{"status": "ok", "articles": []}', "holds no articles"),
     ],
 )
@@ -199,6 +201,13 @@ def test_a_date_is_read_however_it_is_spelled_but_never_guessed(
     found = read("\n".join(["date;text", *(f"{day};Oto ran." for day in given)]), date_order=order)
     assert dict(zip(given, (a.date for a in found), strict=True)) == dict.fromkeys(given, iso)
     assert len(notices) == (0 if iso else len(given))
+
+
+def test_an_authority_may_be_an_array_and_its_years_are_never_guessed(tmp_path, notices):
+    given = [{"id": 1, "name": "Oto", "born": "14.3.1970"}, {"id": 2, "name": "Eva", "born": 25641}]
+    (path := tmp_path / "names.json").write_text(json.dumps(given, indent=1))
+    assert [(r.name, r.born) for r in read_authority(path, notices.append)] == [("Oto", "1970")]
+    assert "cannot be '25641'" in notices[0].message
 
 
 def test_what_a_browser_saves_beside_a_page_is_passed_over(tmp_path):
