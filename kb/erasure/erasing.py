@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from framekb.kb import articles, journal
 from framekb.kb.decisions import log
 from framekb.kb.decisions.records import Decision, Erase, Signature
-from framekb.kb.deriving import derive
+from framekb.kb.deriving import catch_up, derive
 from framekb.kb.erasure import decisions, files, tables
 from framekb.kb.erasure.marks import IsCommon
 from framekb.kb.erasure.plan import Plan, Touched, retracted
@@ -66,6 +66,7 @@ def erase(
     store: Store, person: str, signature: Signature, is_common: IsCommon, uphold: Uphold
 ) -> Erasure:
     with store.writing(_WAIT):
+        catch_up(store)
         try:
             # The long search is outside the transaction, so that editors can go on deciding.
             with store.reading():
