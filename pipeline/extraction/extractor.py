@@ -15,7 +15,7 @@ from framekb.pipeline.extraction.fillings import find_fillings
 from framekb.pipeline.extraction.needs import Needs
 from framekb.pipeline.extraction.statements import StatementFinder
 
-RULES = 4
+RULES = 5
 """Raise this when the same annotation would give another extraction."""
 
 

@@ -151,6 +151,8 @@ class Marks:
             marks, auxiliaries = tree.children(word, "mark"), tree.children(word, *AUXILIARIES)
             if auxiliaries and any(m > auxiliaries[0] and self.plays(m, "purpose") for m in marks):
                 yield scope_of("planned")  # "is to step down", "sta per acquistare"
+            if len(marks) == 1 and self.plays(marks[0], "infinitive") and self._stands_alone(word):
+                yield scope_of("planned")  # a headline: "Acme to buy Bolt"
         for child in tree.children(word):
             relation = tree.words[child].relation
             if relation in _MODIFIERS or (
@@ -177,6 +179,10 @@ class Marks:
                     yield NEGATED  # "at no point"
                 if self.plays(child, "fiction") and child < word and not self.is_past(word):
                     yield scope_of("hypothetical")  # "In the film, she kills him."
+
+    def _stands_alone(self, verb: int) -> bool:
+        tree = self.tree
+        return tree.words[verb].head == ROOT or bool(tree.children(verb, "nsubj", "nsubj:pass"))
 
     def _is_contrasted(self, word: int) -> bool:
         others = self.tree.children(word, "conj")
