@@ -10,10 +10,13 @@ from framekb.ontology.errors import Notice, Report
 def current_snapshot(store: Store, report: Report) -> Path:
     """The published snapshot, after finishing what an interrupted writer left undone."""
     if snapshots.is_behind(store):
-        from framekb.kb.rdf.projector import project  # rarely needed, and slow to import
+        # Rarely needed, and slow to import.
+        from framekb.kb.deriving import catch_up
+        from framekb.kb.rdf.projector import project
 
         try:
             with store.writing():
+                catch_up(store)
                 project(store)
         except BusyError:
             if not snapshots.published(store):
