@@ -1,12 +1,13 @@
-"""Running the shapes over one piece, with pySHACL."""
+"""Running the shapes over one piece."""
 
 import logging
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 import rdflib
 from msgspec import Struct
+from pyoxigraph import Store as Graph
 from rdflib.namespace import RDF, SH
 from rdflib.term import Node
 
@@ -40,12 +41,23 @@ class Validator:
     """The built-in shapes and a user's. One that the user defines again is the user's alone."""
 
     def __init__(self, relations: Relations, own: rdflib.Graph | None) -> None:
-        built_in, self._screen = _parsed(shapes_text(relations))
-        self._whole = None if own is None else _joined(built_in, own)
+        built_in, screen = _parsed(shapes_text(relations))
+        self._shapes = built_in if own is None else _joined(built_in, own)
+        self._screen = screen if own is None else None
 
     def results(self, piece: Piece) -> Iterator[Result]:
-        if shapes := self._whole or self._screen.narrowed(piece.graph):
-            yield from _validate(piece, shapes)
+        return (own for own in self._results(piece.graph) if own.focus not in piece.context)
+
+    def _results(self, graph: Graph) -> Iterator[Result]:
+        shapes = self._shapes
+        if self._screen:
+            for shape, focus, value in self._screen.failures(graph):
+                severity = shapes.value(shape, SH.severity) or SH.Violation
+                messages = shapes.objects(shape, SH.message)
+                yield _result(shapes, shape, severity, messages, focus, value)
+            shapes = self._screen.others(graph)
+        if shapes:
+            yield from _validate(graph, shapes)
 
 
 def _joined(built_in: rdflib.Graph, own: rdflib.Graph) -> rdflib.Graph:
@@ -59,13 +71,13 @@ def _joined(built_in: rdflib.Graph, own: rdflib.Graph) -> rdflib.Graph:
     return shapes
 
 
-def _validate(piece: Piece, shapes: rdflib.Graph) -> Iterator[Result]:
+def _validate(graph: Graph, shapes: rdflib.Graph) -> Iterator[Result]:
     import pyshacl
     from pyshacl.graph_abstraction import DataGraph
 
     try:
         _, report, text = pyshacl.validate(
-            DataGraph.from_oxigraph_store(piece.graph),
+            DataGraph.from_oxigraph_store(graph),
             shacl_graph=shapes,
             advanced=True,
             inplace=True,
@@ -76,22 +88,37 @@ def _validate(piece: Piece, shapes: rdflib.Graph) -> Iterator[Result]:
     if not isinstance(report, rdflib.Graph):
         raise ShapeError(text)
     for result in report.objects(None, SH.result):
-        focus = _local(report.value(result, SH.focusNode), "id")
-        if focus in piece.context:
-            continue
-        shape = _named(shapes, report.value(result, SH.sourceShape))
         path = report.value(result, SH.resultPath)
-        kind = shapes.value(shape, _CHECK.kind)
-        name = re.split("[/#:]", shape)[-1] if isinstance(shape, rdflib.URIRef) else "constraint"
-        yield Result(
-            kind=str(kind or name),
-            severity=_SEVERITIES.get(report.value(result, SH.resultSeverity), "warning"),
-            message=min(map(str, report.objects(result, SH.resultMessage)), default=name),
-            mutual=(shape, _CHECK.mutual, rdflib.Literal(True)) in shapes,
-            focus=focus,
-            value=_local(report.value(result, SH.value), "id"),
-            relation=_local(report.value(path, SH.inversePath) or path, "kb") if path else "",
+        yield _result(
+            shapes,
+            _named(shapes, report.value(result, SH.sourceShape)),
+            report.value(result, SH.resultSeverity),
+            report.objects(result, SH.resultMessage),
+            report.value(result, SH.focusNode),
+            report.value(result, SH.value),
+            path and (report.value(path, SH.inversePath) or path),
         )
+
+
+def _result(
+    shapes: rdflib.Graph,
+    shape: Node | None,
+    severity: Node | None,
+    messages: Iterable[Node],
+    focus: Node | None,
+    value: Node | None,
+    path: Node | None = None,
+) -> Result:
+    name = re.split("[/#:]", shape)[-1] if isinstance(shape, rdflib.URIRef) else "constraint"
+    return Result(
+        kind=str(shapes.value(shape, _CHECK.kind) or name),
+        severity=_SEVERITIES.get(severity, "warning"),
+        message=min(map(str, messages), default=name),
+        mutual=(shape, _CHECK.mutual, rdflib.Literal(True)) in shapes,
+        focus=_local(focus, "id"),
+        value=_local(value, "id"),
+        relation=_local(path, "kb"),
+    )
 
 
 class ShapeError(FramekbError):
