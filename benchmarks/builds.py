@@ -5,13 +5,13 @@ import sys
 import time
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
 
 from measuring import Cost, apart, command, figure, heading, row
 
-from framekb import KnowledgeBase
+from framekb import KnowledgeBase, reading
 from framekb.kb import articles as stored
 from framekb.kb.store import open_store
+from framekb.ontology.extraction import FrameSet
 
 
 def headline(articles: Path, peer: Path | None, scratch: Path) -> None:
@@ -35,7 +35,7 @@ def headline(articles: Path, peer: Path | None, scratch: Path) -> None:
         report(f"build --frames {frames}", cost)
 
 
-def archive(inputs: list[Path], folder: Path, options: dict[str, Any]) -> None:
+def archive(inputs: list[Path], folder: Path, frames: FrameSet, lang: str, encoding: str) -> None:
     """A tenth runs from one commit to another, so start-up and the last projection are in none."""
 
     def build() -> Cost:
@@ -44,7 +44,8 @@ def archive(inputs: list[Path], folder: Path, options: dict[str, Any]) -> None:
         def progress(done: int, _: int) -> None:
             commits.setdefault(done, time.perf_counter() - started)
 
-        KnowledgeBase(folder).build(inputs, progress=progress, **options)
+        with reading(encoding=encoding):
+            KnowledgeBase(folder).build(inputs, frames=frames, lang=lang, progress=progress)
         commits.pop(0, None)
         return Cost(time.perf_counter() - started, result=commits)
 

@@ -17,6 +17,8 @@ from comparison import compare
 from typer import Option
 from workloads import prepare
 
+from framekb.ontology.extraction import FrameSet
+
 app = typer.Typer(help=__doc__, add_completion=False, pretty_exceptions_enable=False)
 
 
@@ -35,15 +37,14 @@ def headline(
 @app.command()
 def archive(
     inputs: list[Path],
-    frames: str = "all",
+    frames: FrameSet = "all",
     encoding: str = "",
     lang: str = "",
     keep: Annotated[Path | None, Option(help="A new folder to leave the result in.")] = None,
 ) -> None:
     """One long build: its peak memory, and the rate of each tenth."""
-    options = {"frames": frames, "encoding": encoding, "lang": lang}
     with _scratch() as scratch:
-        builds.archive(inputs, keep or scratch / "kb", {k: v for k, v in options.items() if v})
+        builds.archive(inputs, keep or scratch / "kb", frames, lang, encoding)
 
 
 @app.command()
