@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from msgspec import Struct, json
 
 from framekb.kb import articles
+from framekb.kb.decisions.parties import is_reported
 from framekb.kb.entities import entities_of
 from framekb.kb.erasure import marks, spelling
-from framekb.kb.erasure.marks import IsCommon
+from framekb.kb.erasure.marks import Bearer, IsCommon
 from framekb.kb.erasure.redaction import Redacted, redact
 from framekb.kb.erasure.screening import concerned
 from framekb.kb.erasure.tombstones import Mark, Tombstone, tombstone_of, unsaved
@@ -49,6 +50,7 @@ class Plan:
         for _, article, extraction in retracted(store):
             self._note(article, extraction, is_retracted=True)
         self.vanishing = {own for own in self.entities if self._vanishes(own)} | {person.id}
+        self.vanishing |= {own.entity for own in gathered.others if self._is_named_after(own)}
         self.others = (self.entities | {own.entity for own in gathered.others}) - self.vanishing
         self._spared = {
             bearer.identity.name
@@ -89,6 +91,19 @@ class Plan:
             [entity],
         )
         return self._lost.issuperset(rows)
+
+    def _is_named_after(self, bearer: Bearer) -> bool:
+        """For what only editors have named, which no article's redaction reaches.
+
+        A surname that others share counts only if all its facts are the person's.
+        """
+        if bearer.identity.type == "PER" or is_reported(self._store, bearer.entity):
+            return False
+        hits = spelling.hits(self.stone, bearer.identity.name, bearer.lang)
+        query = "SELECT subject, object, at FROM assertions WHERE ? IN (subject, object, at)"
+        facts = self._store.db.execute(query, [bearer.entity]).fetchall()
+        is_theirs = bool(facts) and all(self.person.id in ends for ends in facts)
+        return is_theirs or any(hit.is_full or hit.is_sole for hit in hits)
 
     def all_ids(self) -> set[str]:
         """Every id ever issued to those that vanish."""

@@ -184,6 +184,41 @@ def test_what_editors_took_out_about_others_does_not_come_back(tmp_path):
     assert facts(kb) == {("Eva Ros", "lives_in", "Rome")}
 
 
+def test_what_only_an_editor_named_after_them_goes(kb):
+    for name in ("Quarrendon Trust", "Zelda Quarrendon Foundation"):
+        kb.add_fact("Bo Lind", "works_for", f"new:{name}")
+    kb.add_fact("Mira Tolhurst", "works_for", "new:Tolhurst Vineyards")
+    kb.add_fact("Paul Tolhurst", "works_for", "new:Tolhurst Garage")
+    along = {own.name for own in kb.erase("Zelda Quarrendon").erased.along}
+    assert along == {"Quarrendon Trust", "Zelda Quarrendon Foundation"}
+    kb.erase("Mira Tolhurst")
+    assert holding(kb.folder, "Quarrendon") == holding(kb.folder, "Vineyards") == set()
+    assert ("Paul Tolhurst", "works_for", "Tolhurst Garage") in facts(kb)
+
+
+def test_a_stopped_builds_inbox_is_not_backed_up_and_keeps_no_erased_name(kb, tmp_path):
+    def stop_building():
+        def stop(done, total):
+            if total:
+                raise KeyboardInterrupt
+
+        with pytest.raises(KeyboardInterrupt):
+            kb.build(path, progress=stop)
+
+    story = {"id": "late", "lang": "en", "text": "Zelda Quarrendon left. Al Kerr lives in Ayr."}
+    (path := tmp_path / "late.jsonl").write_text(json.dumps(story))
+    stop_building()
+    assert "inbox.sqlite: items" in holding(kb.folder, "Quarrendon")
+    copy = KnowledgeBase(kb.backup(tmp_path / "copy").folder)
+    assert (facts(copy), holding(copy.folder, "Kerr")) == (facts(kb), set())
+    kb.erase("Zelda Quarrendon")
+    assert holding(kb.folder, "Quarrendon") == set()
+    stop_building()
+    assert holding(kb.folder, "Quarrendon") == set()
+    assert kb.build(path).added == 1
+    assert kb.article("late").text.replace("█", "").strip() == "Al Kerr lives in Ayr."
+
+
 @pytest.mark.slow
 def test_nothing_brings_them_back(whole, erased, tmp_path):
     kb, authority = copy_of(erased, tmp_path / "kb"), tmp_path / "people.jsonl"
