@@ -10,6 +10,7 @@ from framekb.kb.packing import pack, unpack
 from framekb.kb.roles import parts_in, recount
 from framekb.kb.store import Store
 from framekb.ontology.annotation import Article, Original
+from framekb.ontology.errors import NotFoundError
 from framekb.ontology.extraction import Extraction
 
 
@@ -44,6 +45,11 @@ def outline(store: Store, article_id: str) -> Outline | None:
     return unpack(row[0], Outline) if row else None
 
 
+def last_key(store: Store) -> int:
+    """How many have been stored, resent ones too. Unlike a count, it takes no time."""
+    return int(store.db.execute("SELECT coalesce(max(key), 0) FROM articles").fetchone()[0])
+
+
 def extraction_of(store: Store, article_id: str) -> Extraction | None:
     query = "SELECT extraction FROM articles JOIN contents ON article = key WHERE id = ?"
     row = store.db.execute(query, [article_id]).fetchone()
@@ -63,6 +69,12 @@ def get(store: Store, article_id: str) -> tuple[Article, Extraction] | None:
     if stored and (rulings := store.db.execute(query, [article_id]).fetchall()):
         return stored[0], as_ruled(stored[1], rulings)
     return stored
+
+
+def required(store: Store, article_id: str) -> tuple[Article, Extraction]:
+    if found := get(store, article_id):
+        return found
+    raise NotFoundError(f"{store.folder} has no article with the id {article_id!r}")
 
 
 def overrule(store: Store, article_id: str, rulings: list[tuple[int, str, str]]) -> None:

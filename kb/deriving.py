@@ -1,5 +1,6 @@
 """Bringing entities and facts up to date with the stored articles and the decisions."""
 
+from framekb.kb.articles import last_key
 from framekb.kb.decisions import anchors, log, parties, verdicts
 from framekb.kb.decisions.records import Verdict
 from framekb.kb.entities import resolve
@@ -13,8 +14,7 @@ LARGE = 2_000
 
 def derive(store: Store, *, in_bulk: bool = False) -> None:
     """Call it inside the transaction that changed either. After any `in_bulk`, call `catch_up`."""
-    is_large = in_bulk and store.row("SELECT 1 FROM articles WHERE key > ?", LARGE)
-    resolve(store, lazily=bool(is_large))
+    resolve(store, lazily=in_bulk and last_key(store) > LARGE)
     for decision in sorted({*anchors.moved(store), *verdicts.moved(store)}):
         if isinstance(action := log.action_of(store, decision), Verdict):
             verdicts.enforce(store, decision, action)

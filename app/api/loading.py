@@ -23,6 +23,8 @@ from framekb.ontology.errors import FramekbError, Notice, Report
 from framekb.pipeline.extraction import Extractor
 
 ARTICLES_A_TRANSACTION = 50
+VERY_LARGE, LONGER = 20_000, 4
+"""From so many articles on, writing the scattered pages of a commit is worth sharing among more."""
 ARTICLES_A_SNAPSHOT = 5_000
 SECONDS_A_SNAPSHOT = 30
 """How often, at the most, the RDF view catches up with decisions that are made meanwhile."""
@@ -58,20 +60,21 @@ class Loader:
         """Store each article with its digest as given. After each commit, yield the count."""
         store, work, done = self._store, iter(work), 0
         projected, decided = time.monotonic(), log.latest(store)
+        store.db.execute("PRAGMA temp_store = MEMORY")  # or each trigger's undo log goes to a file
         # Editors wait for the transaction, so all that can be done before it is.
-        while batch := list(islice(work, ARTICLES_A_TRANSACTION)):
+        while batch := list(islice(work, self._batch_size())):
             if error := self._commit(batch):
                 self._commit_each(batch, error)
             done += len(batch)
             yield done
             is_due = time.monotonic() - projected >= SECONDS_A_SNAPSHOT
-            has_grown = done % ARTICLES_A_SNAPSHOT == 0 and has_doubled(store)
+            has_grown = done % ARTICLES_A_SNAPSHOT < len(batch) and has_doubled(store)
             if has_grown or (is_due and log.latest(store) > decided):
                 decided = log.latest(store)
                 project(store)
                 projected = time.monotonic()
         catch_up(store)
-        if not store.row("SELECT 1 FROM articles WHERE key > ?", done / WORTH_COMPACTING):
+        if done > WORTH_COMPACTING * stored.last_key(store):
             compact(store)
         project(store)
 
@@ -81,6 +84,10 @@ class Loader:
             self._report(Notice(f"article {article_id}", message))
         return bool(decision)
 
+    def _batch_size(self) -> int:
+        is_very_large = stored.last_key(self._store) >= VERY_LARGE
+        return ARTICLES_A_TRANSACTION * (LONGER if is_very_large else 1)
+
     def _commit(self, batch: list[tuple[Analysed, str]]) -> Exception | None:
         """Store all of them, or none if a bug shows. Faults of the machine are raised."""
         counts = asdict(self._summary)
@@ -88,7 +95,7 @@ class Loader:
             with self._store.transaction(), authorities(self._store.folder):
                 for analysed, content in batch:
                     self._put(analysed, content)
-                derive(self._store, in_bulk=len(batch) == ARTICLES_A_TRANSACTION)
+                derive(self._store, in_bulk=len(batch) >= ARTICLES_A_TRANSACTION)
         except Exception as error:
             is_damage = type(error) is sqlite3.DatabaseError
             if is_damage or isinstance(error, FramekbError | OSError | sqlite3.OperationalError):

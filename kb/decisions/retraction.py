@@ -24,7 +24,7 @@ def take_out(store: Store, decision: int, action: Retract) -> None:
 
 
 def put_back(store: Store, decision: int) -> None:
-    """A story that has been resent since stays as it was resent."""
+    """A story that has been resent since stays as it was resent, or out if that was retracted."""
     rows = store.db.execute(
         "DELETE FROM retracted WHERE decision = ?"
         " RETURNING id, parsed, extraction, digest, model, extractor",
@@ -32,7 +32,8 @@ def put_back(store: Store, decision: int) -> None:
     )
     for article_id, parsed, extraction, *made_from in rows.fetchall():
         version = articles.Version(*made_from)
-        if not articles.version_of(store, article_id):
+        query = "SELECT 1 FROM retracted WHERE id = ? AND decision > ?"
+        if not (articles.version_of(store, article_id) or store.row(query, article_id, decision)):
             articles.put(store, unpack(parsed, Article), unpack(extraction, Extraction), version)
             if version.extractor != store.setting("extractor"):
                 store.set("extractor", "")  # so that the next build looks for it

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator
 from msgspec import json
 from msgspec.structs import replace
 
+from framekb.kb.articles import last_key
 from framekb.kb.identity.groups import Row, regroup, rows_of
 from framekb.kb.identity.ledger import Ledger
 from framekb.kb.identity.records import Traits, conflicts, tight
@@ -27,7 +28,7 @@ _AMONG = "IN (SELECT value FROM json_each(?))"
 
 def pressing(store: Store, changed: Iterable[int], ledger: Ledger) -> Iterator[int]:
     """Those of the changed identities that cannot wait, and others that have waited enough."""
-    [now] = store.db.execute("SELECT coalesce(max(key), 0) FROM articles").fetchone()
+    now = last_key(store)
     for row in rows_of(store, f"identities i WHERE key {_AMONG} ORDER BY key", _listed(changed)):
         if _is_placed(store, row, ledger):
             store.db.execute(
