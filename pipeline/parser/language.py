@@ -1,5 +1,6 @@
 """Telling which language a text is in."""
 
+import re
 from functools import cache
 
 from py3langid.langid import MODEL_FILE, LanguageIdentifier
@@ -9,6 +10,8 @@ from framekb.pipeline.parser.lexicon import LEXICON_LANGUAGE
 
 _SAMPLE = 2000
 """Characters enough to be sure."""
+_FIGURES = re.compile(r"\d[\d.,]*\s*")
+"""They are of no language, and in a table of results they outweigh the words."""
 
 # Priors in nats. They decide a headline, and a paragraph outweighs them. English has the most
 # to lose, since it alone has a lexicon.
@@ -22,7 +25,7 @@ def _identifier() -> LanguageIdentifier:
 
 def identify(text: str) -> str:
     """The ISO 639 code of the likeliest language; English if the text has no letters."""
-    sample = text.strip()[:_SAMPLE]
+    sample = _FIGURES.sub("", text.strip()[:_SAMPLE])
     if not any(map(str.isalpha, sample)):
         return LEXICON_LANGUAGE
     scores: dict[str, float] = dict(_identifier().rank(sample))

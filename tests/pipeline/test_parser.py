@@ -224,6 +224,12 @@ def test_the_language_is_identified_and_short_english_keeps_its_lexicon(parser):
     assert [article.lang for article in parsed] == [*NEWS, "en", "en", "en", "en"]
 
 
+def test_a_table_of_figures_does_not_hide_its_language(parser):
+    rows = (f"Net {n * 7_919_237:,} vs {n * 6_104_729:,} Shr {n}.16 vs {n}.23" for n in range(1, 9))
+    [article] = parser.pipe([Article("a", "Norvel third quarter. " + " ".join(rows))])
+    assert article.lang == "en"
+
+
 def test_an_untrained_language_is_parsed_with_one_notice(parser):
     notices = []
     german = Article("de", "Die Firma hat gestern ein Haus gekauft. Dr. Weber war z. B. dagegen.")
