@@ -87,6 +87,16 @@ def latest_articles(store: Store, entity: str, count: int) -> list[str]:
     return [own for (own,) in rows]
 
 
+def best_facts(store: Store, entity: str, count: int) -> list[str]:
+    """The ids of those in which `entity` takes part, the best sourced first."""
+    rows = store.db.execute(
+        "SELECT id FROM assertions WHERE (subject = :id OR object = :id OR at = :id)"
+        " AND is_claim = 0 ORDER BY sources DESC, id LIMIT :count",
+        {"id": entity, "count": count},
+    )
+    return [own for (own,) in rows]
+
+
 def status(store: Store) -> Status:
     def count(query: str) -> int:
         return int(store.db.execute(f"SELECT {query}").fetchone()[0] or 0)

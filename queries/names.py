@@ -8,15 +8,15 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from framekb.kb.facts.relations import relations_of
-from framekb.kb.listings import latest_articles
+from framekb.kb.listings import best_facts, latest_articles
 from framekb.kb.rdf import snapshots
-from framekb.kb.rdf.terms import article_node
+from framekb.kb.rdf.terms import article_node, node
 from framekb.kb.store import open_store
 from framekb.ontology.errors import FramekbError, Notice, Report, require_choice, warn
 from framekb.ontology.iris import iri_part
 from framekb.ontology.vocabulary import BASE, ENTITY_CLASSES
 from framekb.queries.answers import plain, tabulate
-from framekb.queries.parameters import string
+from framekb.queries.parameters import Shortlist, string
 from framekb.queries.runner import Answer
 
 Run = Callable[[str], AbstractContextManager[Answer]]
@@ -24,6 +24,21 @@ Run = Callable[[str], AbstractContextManager[Answer]]
 _CANDIDATES = 8
 _ENTITY = f"""?entity a ?class ; rdfs:label ?label .
     FILTER (?class IN ({", ".join(ENTITY_CLASSES.values())}))"""
+
+_SHORTLISTS: dict[Shortlist, tuple[str, str]] = {
+    "articles": (
+        "latest",
+        """SELECT ?a { { SELECT DISTINCT ?a { ?s kb:mentions $entity ; prov:wasQuotedFrom ?a } }
+            ?a schema:identifier ?id OPTIONAL { ?a schema:datePublished ?day } }
+        ORDER BY DESC(COALESCE(STR(?day), "")) ?id""",
+    ),
+    "facts": (
+        "best",
+        """SELECT ?fact { { SELECT DISTINCT ?fact { ?fact kb:subject|kb:object|kb:at $entity } }
+            ?fact kb:sources ?sources } ORDER BY DESC(?sources) ?fact""",
+    ),
+}
+"""What the shipped queries call the parameter, and the query that ranks them."""
 
 
 class GraphNames:
@@ -71,21 +86,17 @@ class GraphNames:
         require_choice("the relation", name, self._relations())
         return self._iri("kb", name)
 
-    def latest(self, entity: str, count: int) -> list[str]:
-        found = self._latest(entity, count + 1)
+    def shortlist(self, kind: Shortlist, entity: str, count: int) -> list[str]:
+        found = self._first(kind, entity, count + 1)
         if len(found) > count:
-            message = f"only its latest {count:,} articles are read; latest={count * 10} reads more"
+            first = _SHORTLISTS[kind][0]
+            message = f"only its {first} {count:,} {kind} are read; {first}={count * 10} reads more"
             self._report(Notice("", message))
         return found[:count]
 
-    def _latest(self, entity: str, count: int) -> list[str]:
-        rows = self._rows(
-            f"SELECT ?a {{ {{ SELECT DISTINCT ?a {{ ?s kb:mentions <{entity}> ;"
-            " prov:wasQuotedFrom ?a } } ?a schema:identifier ?id"
-            " OPTIONAL { ?a schema:datePublished ?day } }"
-            f" ORDER BY DESC(COALESCE(STR(?day), '')) ?id LIMIT {count}"
-        )
-        return [iri for [iri] in rows]
+    def _first(self, kind: Shortlist, entity: str, count: int) -> list[str]:
+        sparql = _SHORTLISTS[kind][1].replace("$entity", f"<{entity}>")
+        return [iri for [iri] in self._rows(f"{sparql} LIMIT {count}")]
 
     @cached_property
     def _base(self) -> str:
@@ -122,13 +133,14 @@ class StoreNames(GraphNames):
         with open_store(self._folder) as store:
             return self._iri("id", find_entity(store, self._bare(name_or_id)).id or "")
 
-    def _latest(self, entity: str, count: int) -> list[str]:
+    def _first(self, kind: Shortlist, entity: str, count: int) -> list[str]:
         with open_store(self._folder) as store, store.reading():
-            if not snapshots.is_behind(store):
-                return [
-                    article_node(own).value for own in latest_articles(store, _local(entity), count)
-                ]
-        return super()._latest(entity, count)  # the store's latest may all be missing from the view
+            if snapshots.is_behind(store):  # and so may lack all of the store's first
+                return super()._first(kind, entity, count)
+            if kind == "facts":
+                return [node(own).value for own in best_facts(store, _local(entity), count)]
+            latest = latest_articles(store, _local(entity), count)
+            return [article_node(own).value for own in latest]
 
     def _relations(self) -> list[str]:
         with open_store(self._folder) as store:

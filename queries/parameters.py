@@ -11,8 +11,10 @@ from msgspec import Struct
 
 from framekb.ontology.errors import FramekbError
 
+Shortlist = Literal["articles", "facts"]
+"""An entity's latest articles, or its best sourced facts."""
 Type = Literal[
-    "entity", "year", "date", "last-date", "text", "frame", "relation", "integer", "articles"
+    "entity", "year", "date", "last-date", "text", "frame", "relation", "integer", Shortlist
 ]
 Value = str | int | date
 
@@ -35,14 +37,13 @@ class Names(Protocol):
     def entity(self, name_or_id: str) -> str: ...
     def frame(self, name: str) -> str: ...
     def relation(self, name: str) -> str: ...
-    def latest(self, entity: str, count: int) -> list[str]:
-        """The latest articles that mention the entity with this IRI."""
+    def shortlist(self, kind: Shortlist, entity: str, count: int) -> list[str]: ...
 
 
 def written(type_: Type, value: Value, names: Names, entity: str = "") -> str:
     """`value` as one RDF term in standard SPARQL, whatever characters it has.
 
-    A number of articles becomes that many terms: the latest of `entity`, which is a term too.
+    A number of articles or facts becomes that many terms: those of `entity`, which is a term too.
     """
     if isinstance(value, bool) or not isinstance(value, Value):
         raise FramekbError(f"{value!r} is not text, a whole number or a date")
@@ -55,7 +56,8 @@ def written(type_: Type, value: Value, names: Names, entity: str = "") -> str:
         "relation": lambda name: _iri(names.relation(name.removeprefix("kb:"))),
         "year": lambda year: _number(year, r"\d{4}", "a year; write one such as 2021"),
         "integer": lambda number: _number(number, r"-?\d{1,18}", "a whole number"),
-        "articles": lambda count: _latest(names, entity, count),
+        "articles": lambda count: _shortlist(names, "articles", entity, count),
+        "facts": lambda count: _shortlist(names, "facts", entity, count),
         "date": lambda day: _date(day, min),
         "last-date": lambda day: _date(day, max),
     }
@@ -84,10 +86,10 @@ def _iri(iri: str) -> str:
     return f"<{iri}>"
 
 
-def _latest(names: Names, entity: str, count: str) -> str:
-    wanted = _number(count, r"[1-9]\d{0,8}", "a number of articles; give 1 or more")
-    # Not every server takes an empty list, and an entity is no article.
-    return " ".join(map(_iri, names.latest(entity.strip("<>"), int(wanted)))) or entity
+def _shortlist(names: Names, kind: Shortlist, entity: str, count: str) -> str:
+    wanted = _number(count, r"[1-9]\d{0,8}", f"a number of {kind}; give 1 or more")
+    # Not every server takes an empty list, and an entity is neither.
+    return " ".join(map(_iri, names.shortlist(kind, entity.strip("<>"), int(wanted)))) or entity
 
 
 def _number(text: str, pattern: str, wanted: str) -> str:

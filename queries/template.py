@@ -18,7 +18,7 @@ from typing import Self, get_args
 from msgspec import Struct
 
 from framekb.ontology.errors import FramekbError
-from framekb.queries.parameters import Names, Parameter, Type, Value, with_heirs, written
+from framekb.queries.parameters import Names, Parameter, Shortlist, Type, Value, with_heirs, written
 
 _RESERVED = ("timeout", "queries")
 """The keywords that `query` takes for itself."""
@@ -122,8 +122,8 @@ def _parameter(line: str, earlier: Mapping[str, Parameter], used: set[str]) -> P
         raise FramekbError(f"there is no type {type_!r}; use one of {', '.join(get_args(Type))}")
     if name in earlier or name in _RESERVED:
         raise FramekbError(f"the name {name!r} is taken; call the parameter something else")
-    if type_ == "articles" and all(own.type != "entity" for own in earlier.values()):
-        raise FramekbError(f"{name} is an entity's articles; declare an entity before it")
+    if type_ in get_args(Shortlist) and all(own.type != "entity" for own in earlier.values()):
+        raise FramekbError(f"{name} is an entity's {type_}; declare an entity before it")
     if not used & {name, name + _HEIRS * (type_ == "frame")}:
         raise FramekbError(f"the query never uses ${name}; write that where the value belongs")
     default = default and default.strip('"')

@@ -112,6 +112,16 @@ def test_a_much_reported_entity_is_read_from_its_latest_articles(desk):
     )
 
 
+def test_an_entity_with_many_facts_gives_the_best_sourced(desk):
+    notices = []
+    asked = KnowledgeBase(desk.folder, notices.append)
+    sources = [int(row.sources) for row in asked.query("facts-about", "Norvel Shipping")]
+    assert max(sources) > min(sources) and not notices
+    [best] = asked.query("facts-about", "Norvel Shipping", best=1)
+    assert int(best.sources) == max(sources)
+    assert "best 1 facts" in str(notices.pop())
+
+
 def test_an_inherited_role_is_found_under_its_ancestors_name(desk):
     agents = cells(desk.query("instances", "Intentionally_act", "Agent"), "word own_role value")
     assert [row for row in agents if "hire" in row[0]] == [("hired", "Employer", "Bolt Inc")]
@@ -193,6 +203,7 @@ def test_a_server_gives_the_same_rows_under_its_own_base(cli, desk, sparql_serve
         ("family", "ada moreno"),
         ("said", "Petra Holm"),
         ("events", "Norvel Shipping"),
+        ("staff", "Norvel Shipping"),
         ("claims-about", "Norvel Shipping"),
         ("instances", "Event"),
         ("relation", "leads"),
@@ -206,6 +217,9 @@ def test_a_server_gives_the_same_rows_under_its_own_base(cli, desk, sparql_serve
         "coverage", "Norvel Shipping", 2
     )
     assert (cells(latest, "article"), len(notices)) == ([("2022-01-20",), ("2021-06-15",)], 1)
+    with pytest.warns(match="best 3 facts"):
+        best = [list(own.query("facts-about", "Norvel Shipping", 3)) for own in (server, desk)]
+    assert best[0] == best[1]
     options = "--endpoint", sparql_server.url, "--graph", graph, "--base", base
     assert "Leo Brandt" in cli("query", *options, "family", "Ada Moreno").stdout
     assert "no entity there" in cli("query", *options, "family", "Nobody", status=2).stderr
