@@ -1,7 +1,6 @@
 """The guide's commands run as written, and print what it shows."""
 
 import os
-import re
 import shlex
 import shutil
 import subprocess
@@ -10,21 +9,13 @@ import sys
 import pytest
 import rdflib
 
-
-def steps(page):
-    """Each command with the output shown for it. A command goes on in indented lines."""
-    for block in re.findall(r"```console\n(.*?)```", page, re.DOTALL):
-        yield from re.findall(r"^\$ (.*\n(?:    .*\n)*)((?:(?!\$ ).*\n)*)", block, re.MULTILINE)
-
-
-def cells(output):
-    return [line.split() for line in output.splitlines() if line.strip("─ ")]
+from .manual import cells, steps
 
 
 def follow(page, files, tmp_path):
     shutil.copytree(files, tmp_path, dirs_exist_ok=True)
     framekb = f'framekb() {{ {shlex.quote(sys.executable)} -P -m framekb "$@"; }}'
-    guide = list(steps(page.read_text("utf-8")))
+    guide = steps(page)
     for command, shown in guide:
         done = subprocess.run(
             ["bash", "-o", "pipefail", "-c", f"{framekb}\n{command}"],
