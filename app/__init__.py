@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from framekb.api.frame_evaluation import evaluate_frames as evaluate_frames
     from framekb.api.knowledge_base import KnowledgeBase as KnowledgeBase
     from framekb.api.lexicon import Lexicon as Lexicon
+    from framekb.api.model_export import export_model as export_model
     from framekb.api.ontology import draw_frame as draw_frame
     from framekb.api.ontology import load_ontology as load_ontology
     from framekb.api.ontology import write_ontology as write_ontology
@@ -54,6 +55,7 @@ _HOMES = {
     "draw_frame": "api.ontology",
     "evaluate": "api.evaluation",
     "evaluate_frames": "api.frame_evaluation",
+    "export_model": "api.model_export",
     "filter_corpus": "api.correction",
     "fine_tune": "api.fine_tuning",
     "library": "queries.library",

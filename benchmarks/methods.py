@@ -10,12 +10,14 @@ import argparse
 import lzma
 import sys
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, cached_property
+from itertools import product
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
+from measuring import heading, row
 
 from framekb.api.annotated import read_annotated
 from framekb.api.frame_evaluation import with_trees
@@ -169,11 +171,6 @@ def projection_row(folder: Path, corpus: str, name: str) -> list[str]:
     return ["Projected" if corpus == PROJECTED else "Gold", f"`{name}`", coverage, *cells]
 
 
-def print_table(heading: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    for row in (heading, ["---"] * len(heading), *rows):
-        print(f"| {' | '.join(row)} |")
-
-
 def main() -> None:
     names = [*method_names(), SHIPPED_NAME]
     options = argparse.ArgumentParser(description=__doc__)
@@ -185,13 +182,12 @@ def main() -> None:
     folder = given.results
     folder.mkdir(parents=True, exist_ok=True)
     measure(given.data, folder, given.only, given.projected)
-    heading = ["Method", *COLUMNS, f"Training, s: {' / '.join(CORPORA)}"]
-    print_table(heading, (method_row(folder, name) for name in names))
-    print()
-    print_table(
-        ["Trained on", "Method", "Coverage", "Frames", "If covered", "Ambiguous", "If covered"],
-        (projection_row(folder, c, name) for c in (PROJECTED, "ko") for name in PROJECTED_METHODS),
-    )
+    heading("Method", *COLUMNS, f"Training, s: {' / '.join(CORPORA)}")
+    for name in names:
+        row(method_row(folder, name))
+    heading("Trained on", "Method", "Coverage", "Frames", "If covered", "Ambiguous", "If covered")
+    for corpus, name in product((PROJECTED, "ko"), PROJECTED_METHODS):
+        row(projection_row(folder, corpus, name))
 
 
 if __name__ == "__main__":

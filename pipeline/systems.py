@@ -19,9 +19,6 @@ SENTENCES_A_BATCH = 200
 
 
 class System(Protocol):
-    @property
-    def name(self) -> str: ...
-
     def annotate(
         self, sentences: Sequence[Sentence], given: Given = "nothing"
     ) -> Iterator[Sentence]:
@@ -37,8 +34,8 @@ class System(Protocol):
 class NeuralSystem:
     """The neural parser as a `System`. A given unit that its lexicon lists limits the frames."""
 
-    def __init__(self, parser: Parser, name: str = "neural") -> None:
-        self.parser, self.name = parser, name
+    def __init__(self, parser: Parser) -> None:
+        self.parser = parser
         self._last: tuple[list[Sentence], list[Opinion]] = [], []
 
     def annotate(

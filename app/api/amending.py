@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
-from framekb.api.fine_tuning import annotated_articles, require_room, with_lemmas
-from framekb.api.inputs import PathLike, Paths, as_paths
-from framekb.api.models import model_folder
-from framekb.ontology.errors import FramekbError, Report, require_choice, warn
-from framekb.pipeline.parser import Parser, folder
+from framekb.api.inputs import PathLike, Paths
+from framekb.api.training_corpora import annotated_articles, distinct_paths, with_lemmas
+from framekb.api.training_setup import needing_extra, starting_parser
+from framekb.ontology.errors import Report, require_choice, warn
+from framekb.pipeline.parser import folder
 
 PARTS = ("lexicon", "names")
 
@@ -26,23 +26,18 @@ def amend(
     That is `lexicon` or `names`. Trees, and all in other languages, stay the same to the bit.
     """
     require_choice("the part to train", only, PARTS)
-    parser, output = Parser(None if model is None else model_folder(model), workers), Path(output)
-    require_room(output, parser.model)
-    try:
+    output = Path(output)
+    parser = starting_parser(model, output, workers)
+    with needing_extra():
         from framekb.pipeline.training.amending.run import add_names, add_units
         from framekb.pipeline.training.tuning.run import Material
-    except ModuleNotFoundError as error:
-        raise FramekbError(
-            f"Training needs {error.name}. Run: pip install 'framekb[train]'"
-        ) from error
+
     corpora = [
         Material(
             path.name, [s for a in annotated_articles(path, lang, report) for s in a.sentences]
         )
-        for path in {path.resolve(): path for path in as_paths(corpus)}.values()
+        for path in distinct_paths(corpus)
     ]
-    if not corpora:
-        raise FramekbError("there is nothing to train on; name a file of annotated sentences")
     data = [own.record() for own in corpora]
     sentences = [sentence for own in corpora for sentence in own.sentences]
     if only == "names":

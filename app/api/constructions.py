@@ -41,7 +41,6 @@ def learn_constructions(
 ) -> "Validation":
     """Learn from `gold` facts and unlabelled `news`, write the result, and say how it validates."""
     # scikit-learn takes a second to import, which listing should not pay.
-    from framekb.pipeline.training.constructions.rules import Stopping
     from framekb.pipeline.training.constructions.trainer import Trainer
 
     labels = [each for path in as_paths(gold) for each in read_records(path, Gold)]
@@ -50,6 +49,6 @@ def learn_constructions(
         parsed = load_parser(None, workers).pipe(texts, report)
         labelled = [(article, labels[int(article.id)]) for article in parsed]
         unlabelled = parse_files(news, workers=workers, report=report)
-        learned, validation = Trainer(labelled, unlabelled, built_in()).train(Stopping())
+        learned, validation = Trainer(labelled, unlabelled, built_in()).train()
         stream.write(learned.encode())
     return validation

@@ -6,10 +6,12 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from framekb.api.inputs import PathLike
+from framekb.api.training_setup import needing_extra, require_room
 from framekb.ontology.annotation import Article
-from framekb.ontology.errors import FramekbError, Report, warn
+from framekb.ontology.errors import Report, warn
 from framekb.pipeline.parser import Parser
 from framekb.pipeline.parser.folder import LABELS, NAMES, SHIPPED, Labels, Manifest, read_compressed
+from framekb.pipeline.training import SAMPLE
 from framekb.pipeline.training.recipe.file import read_recipe
 from framekb.pipeline.training.tuning.labels import with_frames
 from framekb.pipeline.transfer.aligner import Aligner
@@ -17,9 +19,6 @@ from framekb.pipeline.transfer.projector import Projector
 
 STAGES = "recipe-stages"
 """The folder, inside the output, that keeps each stage's result."""
-
-_CALIBRATION_SENTENCES = 160
-"""Of each language."""
 
 
 def train_recipe(
@@ -37,17 +36,13 @@ def train_recipe(
     same call goes on, and after a change to the recipe it redoes only what the change bears on.
     """
     plan, home, output = read_recipe(Path(recipe)), Path(recipe).parent, Path(output)
-    _require_room(output)
-    try:
+    require_room(output, "a recipe's run", lambda folder: (folder / STAGES).is_dir())
+    with needing_extra():
         from framekb.api.recipe_corpora import projected, read_corpora
         from framekb.pipeline.training.calibration import draw
         from framekb.pipeline.training.recipe.pupil import Pupil, School, fetch_encoder
         from framekb.pipeline.training.tuning.run import explained
         from framekb.pipeline.training.tuning.tutor import choose_device
-    except ModuleNotFoundError as error:
-        raise FramekbError(
-            f"A recipe needs {error.name}. Run: pip install 'framekb[train]'"
-        ) from error
 
     def located(encoder: str) -> str:
         return str(home / encoder) if (home / encoder).is_dir() else encoder
@@ -70,15 +65,14 @@ def train_recipe(
         Article("", "", lang, sentences=tuple(s for s in running if s.lang == lang))
         for lang in {sentence.lang for sentence in running}
     )
-    sample = draw(articles, _CALIBRATION_SENTENCES, lambda notice: None)
+    sample = draw(articles, SAMPLE, lambda notice: None)
 
     def projector() -> Projector:
         teacher.export(sample, model := school.folder / f"teacher-{teacher.run}")
         # Thousands of pairs are no translations. Their number is reported, and not each one.
         return Projector(Parser(model, workers), aligner, lambda notice: None)
 
-    with explained(output, place):
-        school.folder.mkdir(parents=True, exist_ok=True)
+    with explained(school.folder, place):
         teacher.learn("teaching", plan.teaching, sources)
         if plan.projection:
             sources += projected(parallel, plan.projection, teacher.run, projector, school)
@@ -94,12 +88,3 @@ def _inventory() -> Labels:
     labels = read_compressed(SHIPPED / LABELS, Labels)
     tags = {name: labels.tags[name] for name in (NAMES, *labels.word_tags())}
     return replace(labels, tags=tags, lexicon=[unit for unit in labels.lexicon if not unit.induced])
-
-
-def _require_room(output: Path) -> None:
-    try:
-        free = not output.exists() or (output / STAGES).is_dir() or not any(output.iterdir())
-    except OSError:
-        free = False
-    if not free:
-        raise FramekbError(f"{output} holds something other than a recipe's run; name a new folder")

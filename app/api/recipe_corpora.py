@@ -8,8 +8,8 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from framekb.api.annotated import read_annotated, read_articles
-from framekb.api.fine_tuning import readable
 from framekb.api.outputs import replacing
+from framekb.api.training_corpora import readable
 from framekb.ontology.annotation import Name, Sentence
 from framekb.ontology.digest import digest
 from framekb.ontology.errors import FramekbError, Notice, Report

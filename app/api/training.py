@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 from framekb.api.annotated import read_annotated
 from framekb.api.inputs import PathLike, Paths, as_paths
 from framekb.api.outputs import replacing
+from framekb.api.training_setup import require_room
 from framekb.ontology.annotation import Sentence
-from framekb.ontology.errors import FramekbError, Report, warn
+from framekb.ontology.errors import Report, warn
 from framekb.pipeline.methods.table import method_named, method_names
+from framekb.pipeline.model_writing import writing
 from framekb.pipeline.parser import Parser
 
 if TYPE_CHECKING:
@@ -46,16 +48,12 @@ def train_classical(
 
     method_named(method)
     output = Path(output)
-    if output.exists() and not folder.may_replace(output):
-        raise FramekbError(f"{output} holds something other than such a model; name a new folder")
+    require_room(output, "a classical model", folder.may_replace)
     sentences = [s for article in read_annotated(corpus, lang, report) for s in article.sentences]
     system = fit(method, sentences, seed, workers=workers)
     files = folder.contents(system.model, [path.name for path in as_paths(corpus)], sentences, seed)
-    try:
-        output.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise FramekbError(f"cannot write {output}: {error.strerror}") from error
-    for name, content in files.items():
-        with replacing(output / name) as stream:
-            stream.write(content)
+    with writing(output):
+        for name, content in files.items():
+            with replacing(output / name) as stream:
+                stream.write(content)
     return system

@@ -1,10 +1,10 @@
 """Scoring a projection against the gold annotation of both sides."""
 
-from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
 
+from framekb.api.annotated import analysed
 from framekb.ontology.annotation import Article, Sentence
 from framekb.ontology.errors import FramekbError, Report
 from framekb.pipeline.evaluation import transfer
@@ -37,7 +37,9 @@ def score_transfer(
 
     expected = side(gold)
     sources, given = zip(*in_step(side(source), expected), strict=True)
-    golds = list(_with_trees([replace(s, lang=lang or s.lang) for s in given], parser, report))
+    # As one article, so that its language is told from all the sentences.
+    whole = tuple(replace(sentence, lang=lang or sentence.lang) for sentence in given)
+    [(_, golds)] = analysed([Article("of gold sentences", "", sentences=whole)], parser, report)
     if predicted:
         found = []
         for number, (wanted, sentence) in enumerate(in_step(expected, side(predicted)), 1):
@@ -51,9 +53,3 @@ def score_transfer(
         projector = Projector(parser, Aligner(parser), report)
         found = [p.target for p in projector.project(map(Pair, sources, golds), method)]
     return transfer.score(zip(sources, golds, found, strict=True))
-
-
-def _with_trees(golds: Sequence[Sentence], parser: Parser, report: Report) -> Iterator[Sentence]:
-    [article] = parser.pipe([Article("of gold sentences", "", sentences=tuple(golds))], report)
-    for gold, parsed in zip(golds, article.sentences, strict=True):
-        yield replace(gold, lang=parsed.lang, words=gold.words or parsed.words)

@@ -6,7 +6,8 @@ from typer import Argument, Option
 from framekb.cli.file_options import reads_text
 from framekb.cli.options import Authority, Lang, Workers
 from framekb.cli.score_tables import print_evaluations, print_scores
-from framekb.cli.terminal import Notices, print_jsonl, progress_bar
+from framekb.cli.progress import progress_bar
+from framekb.cli.terminal import Notices, print_jsonl
 from framekb.ontology.errors import FramekbError
 
 
@@ -51,7 +52,9 @@ def evaluate(
     folds: Annotated[
         int | None, Option(metavar="K", help="For frames: cross-validate, by document.")
     ] = None,
-    seed: Annotated[int, Option(min=0, metavar="N", help="For frames: the methods' seed.")] = 0,
+    seed: Annotated[
+        int, Option(min=0, max=2**32 - 1, metavar="N", help="For frames: the methods' seed.")
+    ] = 0,
     by_frame: Annotated[
         bool, Option("--by-frame", help="For frames: add each frame's scores.")
     ] = False,
@@ -78,7 +81,10 @@ def evaluate(
 
     notices = Notices()
     if kind == "frames":
-        _refuse(kind, {"--kb": kb, "--source": source, "--relations": relations})
+        _refuse(
+            kind,
+            {"--kb": kb, "--source": source, "--relations": relations, "--authority": authority},
+        )
         with progress_bar("runs") as progress:
             systems = evaluate_frames(
                 gold,

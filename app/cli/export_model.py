@@ -6,9 +6,7 @@ from typer import Argument, Option
 from framekb.cli.file_options import reads_text
 from framekb.cli.options import Inputs
 from framekb.cli.terminal import Notices, say
-from framekb.ontology.errors import FramekbError
-
-ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+from framekb.pipeline.training import ENCODER, SAMPLE
 
 
 @reads_text
@@ -23,7 +21,7 @@ def export_model(
     ] = ENCODER,
     sample: Annotated[
         int, Option(min=1, metavar="N", help="Sentences of each language to calibrate on.")
-    ] = 160,
+    ] = SAMPLE,
 ) -> None:
     """Turn trained weights into a model folder for --model.
 
@@ -32,21 +30,11 @@ def export_model(
 
     Example: framekb export-model run/ news/*.jsonl --output my-model
     """
-    try:
-        from framekb.pipeline.training.calibration import draw
-        from framekb.pipeline.training.checkpoint import from_training
-        from framekb.pipeline.training.export import export
-    except ModuleNotFoundError as error:
-        raise FramekbError(
-            f"Exporting a model needs {error.name}. Run: pip install 'framekb[train]'"
-        ) from error
-    from framekb.pipeline.formats.files import find_files, read_file
+    from framekb.api import model_export
 
     notices = Notices()
-    checkpoint = from_training(run, encoder)
-    articles = (a for file in find_files(inputs, notices) for a in read_file(file, notices))
-    sentences = draw(articles, sample, notices)
-    say(f"Calibrating on {len(sentences):,} sentences.")
-    manifest = export(checkpoint, sentences, output)
+    manifest = model_export.export_model(
+        run, inputs, output, encoder=encoder, sample=sample, report=notices
+    )
     say(f"Wrote model {manifest.name} to {output}: {sum(manifest.sizes.values()):,} bytes.")
     notices.exit()

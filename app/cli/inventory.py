@@ -3,14 +3,16 @@
 from pathlib import Path
 from typing import Annotated
 
-import typer
+from typer import Argument, Option
+
+from framekb.cli.terminal import Notices, say
 
 
 def inventory(
     release: Annotated[
-        Path, typer.Argument(help="An unpacked FrameNet release: the folder that holds frame/.")
+        Path, Argument(help="An unpacked FrameNet release: the folder that holds frame/.")
     ],
-    output: Annotated[Path, typer.Option("--output", "-o", help="The JSON file to write.")],
+    output: Annotated[Path, Option("--output", "-o", help="The JSON file to write.")],
 ) -> None:
     """Derive the compact inventory of a FrameNet release.
 
@@ -21,9 +23,7 @@ def inventory(
     """
     from framekb.pipeline.formats.framenet import read_inventory
 
-    derived = read_inventory(
-        release, definitions=False, report=lambda notice: typer.echo(notice, err=True)
-    )
+    derived = read_inventory(release, definitions=False, report=Notices())
     derived.save(output)
     counts = ", ".join(f"{count:,} {what}" for what, count in derived.counts().items())
-    typer.echo(f"Wrote {output}: {counts}.", err=True)
+    say(f"Wrote {output}: {counts}.")

@@ -67,7 +67,7 @@ class Scorecard:
     def by_frame(self) -> dict[str, Scores]:
         """The frames that are commonest in the gold come first."""
         scores = {frame: _scored(counts) for frame, counts in sorted(self._by_frame.items())}
-        return dict(sorted(scores.items(), key=lambda pair: -instances(pair[1])))
+        return dict(sorted(scores.items(), key=lambda pair: -_instances(pair[1])))
 
     def _count_frames(
         self, measure: str, wanted: Set[tuple[object, ...]], found: Set[tuple[object, ...]]
@@ -76,7 +76,7 @@ class Scorecard:
             self._by_frame[frame][measure] += counts
 
 
-def instances(scores: Scores) -> float:
+def _instances(scores: Scores) -> float:
     """How many gold instances lie behind one frame's scores."""
     return scores["end to end: frames"].gold if "end to end: frames" in scores else 0
 

@@ -51,7 +51,7 @@ class Column:
         return np.asarray(rows[places[codes == self.codes.get(value, ANY)]])
 
 
-class Found(Struct, frozen=True, order=True):
+class Found(Struct, frozen=True):
     pattern: tuple[int, ...]
     target: int
     right: int

@@ -45,7 +45,7 @@ def is_classical(folder: Path) -> bool:
 
 
 def may_replace(folder: Path) -> bool:
-    return folder.is_dir() and {path.name for path in folder.iterdir()} <= {CARD, CLASSIFIERS}
+    return {path.name for path in folder.iterdir()} <= {CARD, CLASSIFIERS}
 
 
 def contents(

@@ -43,7 +43,6 @@ class Classical:
 
     def __init__(self, model: Model, parser: Parser) -> None:
         self.model, self.parser = model, parser
-        self.name = model.method.name
 
     @classmethod
     def fit(cls, method: Method, lessons: Lessons, seed: int) -> Self:

@@ -13,6 +13,7 @@ import torch
 from torch import Tensor
 
 from framekb.ontology.annotation import Sentence
+from framekb.pipeline.model_writing import writing
 from framekb.pipeline.parser import folder
 from framekb.pipeline.parser.pieces import Rows, unpack
 from framekb.pipeline.training.builder import Builder, stored_layers
@@ -89,12 +90,12 @@ def write_model(
     files = dict(files)
     if parent and (parent.folder / _LICENCE).is_file():
         files[_LICENCE] = (parent.folder / _LICENCE).read_bytes()
-    output.mkdir(parents=True, exist_ok=True)
-    # The manifest goes first and comes back last, so that half a model is never taken for one.
-    (output / folder.MANIFEST).unlink(missing_ok=True)
     files[folder.MANIFEST] = msgspec.json.format(msgspec.json.encode(manifest)) + b"\n"
-    for name, content in files.items():
-        (output / name).write_bytes(content)
+    with writing(output):
+        # The manifest goes first and comes back last, so that half a model is never taken for one.
+        (output / folder.MANIFEST).unlink(missing_ok=True)
+        for name, content in files.items():
+            (output / name).write_bytes(content)
     return manifest
 
 

@@ -209,4 +209,4 @@ def test_the_command_trains_and_prints(cli, corpus, tmp_path):
     done = cli("train", corpus, "--method", "c60+roles-tree", "-o", tmp_path / "m", "--print")
     assert "then Self_motion (6 right, 0 wrong)" in done.stdout
     assert "Skipper 6" in done.stdout
-    assert load_system(tmp_path / "m").name == "c60+roles-tree"
+    assert load_system(tmp_path / "m").model.method.name == "c60+roles-tree"

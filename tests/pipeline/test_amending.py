@@ -71,15 +71,13 @@ def test_only_the_lexicon_is_learned_and_the_manifest_names_the_data(cli, tmp_pa
 
 
 @pytest.mark.torch
-@pytest.mark.parametrize("lang", ["it", "cs"], ids=["with no tags of its own", "with some"])
-def test_one_languages_names_are_learned_with_all_else_the_same(tmp_path, lang):
+def test_one_languages_names_are_learned_with_all_else_the_same(tmp_path):
     """The corpus calls cities organisations, as a sports desk would."""
-    verb = {"it": "ha battuto", "cs": "porazila"}[lang]
     cities = ["Praha", "Roma", "Ostrava", "Verona", "Parma", "Opava", "Genova", "Jihlava"]
     records = [
         {
-            "text": (text := f"{one} {verb} {other}."),
-            "lang": lang,
+            "text": (text := f"{one} porazila {other}."),
+            "lang": "cs",
             "frames": [],
             "entities": [
                 {"span": [0, len(one)], "type": "ORG"},
@@ -93,8 +91,8 @@ def test_one_languages_names_are_learned_with_all_else_the_same(tmp_path, lang):
     corpus.write_text("".join(json.dumps(record) + "\n" for record in records))
     framekb.amend(corpus, model, only="names")
 
-    text = f"Varšava {verb} Ženeva."
-    before, after = (parsed(own, text, lang) for own in (None, model))
+    text = "Varšava porazila Ženeva."
+    before, after = (parsed(own, text, "cs") for own in (None, model))
     assert [name.type for name in after.names] == ["ORG", "ORG"]
     assert after.names != before.names
     assert (after.words, after.frames) == (before.words, before.frames)

@@ -91,7 +91,7 @@ def reading(tiny):
     from framekb.pipeline.training.checkpoint import from_model
     from framekb.pipeline.training.tuning.growth import grow
     from framekb.pipeline.training.tuning.lessons import Lessons
-    from framekb.pipeline.training.tuning.losses import FREE, TAUGHT, Batch
+    from framekb.pipeline.training.tuning.losses import TAUGHT, Batch
     from framekb.pipeline.training.tuning.teacher import Teacher
 
     old, vocabulary, _ = from_model(tiny)
@@ -101,7 +101,7 @@ def reading(tiny):
         new = with_frames(old.labels, sentence.frames)
         new, _ = with_units(new, [sentence])
         [lesson] = Lessons(old.labels, new, Segmenter(vocabulary), 512)(sentence, complete)
-        hold = TAUGHT if training else FREE
+        hold = TAUGHT if training else None
         return lesson, Batch(grow(old, new)[0].train(training), teacher, [lesson], hold)
 
     return read
@@ -284,7 +284,10 @@ def test_a_folder_of_other_things_is_not_written_over(tmp_path):
 
 @torch_only
 @pytest.mark.slow
-def test_a_two_frame_lexicon_and_ten_maltese_sentences_train_and_parse(tmp_path, notices):
+def test_a_two_frame_lexicon_and_ten_maltese_sentences_train_and_parse(
+    tmp_path, notices, monkeypatch
+):
+    monkeypatch.setattr("framekb.pipeline.training.tuning.run._CALIBRATION_SENTENCES", 10)
     units = [("akkwista", "Commerce_buy"), ("rmiġġa", "Mooring")]
     lexicon = [{"lang": "mt", "lemma": lemma, "pos": "v", "frame": frame} for lemma, frame in units]
     fine_tune(
@@ -307,10 +310,11 @@ def test_a_two_frame_lexicon_and_ten_maltese_sentences_train_and_parse(tmp_path,
     assert notices == []
 
 
-def test_an_annotators_unit_is_added_beside_an_induced_one_for_the_same_words(labels):
+def test_an_annotators_unit_is_added_beside_an_induced_one_for_the_same_words():
     def corpus(lu):
         return [Sentence("뀨뀨된 일", "ko", frames=(FrameInstance("Arrest", ((0, 3),), lu),))]
 
+    labels = folder.Labels(["Killing", "Arrest"], [[], []], {}, [], [])
     first, _ = with_units(labels, corpus("뀨뀨되다.v"))
     assert with_units(first, corpus("뀨뀨되다.v"))[0] == first
     [frame] = Lexicon(with_units(first, corpus("뀨뀨하다.v"))[0]).frames("뀨뀨하다.v", "ko")

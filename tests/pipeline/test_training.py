@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from framekb import export_model
 from framekb.ontology.annotation import Article, Sentence
 from framekb.ontology.errors import FramekbError
 from framekb.pipeline.parser import Parser
@@ -87,6 +88,8 @@ def test_a_network_of_other_sizes_and_labels_exports_and_parses(shipped, tmp_pat
     with pytest.raises(FramekbError, match="evokes no frames"):
         export(checkpoint, [], tmp_path)
     manifest = export(checkpoint, [Sentence(TEXT, "en")], tmp_path)
+    with pytest.raises(FramekbError, match="cannot write"):
+        export(checkpoint, [Sentence(TEXT, "en")], tmp_path / "manifest.json" / "model")
     parser = Parser(tmp_path)
     [article] = parser.pipe([Article("a", TEXT, "en")])
 
@@ -108,8 +111,10 @@ def test_no_weight_can_overflow_a_processor_without_vnni():
     assert 2 * 255 * max(np.abs(matrix).max() for matrix in codes) < 2**15
 
 
-def test_a_folder_without_weights_is_refused_before_any_download(tmp_path):
-    from framekb.pipeline.training.checkpoint import from_training
-
+def test_export_is_refused_before_any_download_and_spares_a_folder_of_other_things(cli, tmp_path):
     with pytest.raises(FramekbError, match=r"has no weights\.safetensors"):
-        from_training(tmp_path, "unused")
+        export_model(tmp_path, [], tmp_path / "model", encoder="unused")
+
+    (theirs := tmp_path / "manifest.json").write_text('{"name": "a web app"}')
+    done = cli("export-model", tmp_path, theirs, "--output", tmp_path, status=2)
+    assert "name a new folder" in done.stderr

@@ -75,7 +75,4 @@ def _write(
 ) -> folder.Manifest:
     old = folder.read_manifest(model)
     files = {name: changed.get(name) or (model / name).read_bytes() for name in folder.FILES}
-    try:
-        return write_model(files, old.encoder, old.architecture, output, Parent(model, (), tuning))
-    except OSError as error:
-        raise FramekbError(f"cannot write {output}: {error.strerror or error}") from error
+    return write_model(files, old.encoder, old.architecture, output, Parent(model, (), tuning))

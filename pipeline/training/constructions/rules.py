@@ -4,14 +4,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from msgspec import Struct
-from msgspec.structs import asdict
 
 from framekb.ontology.relations import Relations
 from framekb.pipeline.extraction.constructions.constructicon import Construction
 from framekb.pipeline.extraction.constructions.features import Description
 from framekb.pipeline.extraction.constructions.matcher import fits
 from framekb.pipeline.learners import C60, MEMBER
-from framekb.pipeline.learners.c60 import Selection
 from framekb.pipeline.training.constructions.lessons import Lesson
 
 _BY_DEMONYM = ("citizen_of", "based_in")
@@ -23,15 +21,8 @@ _ANCHORS = ("wording", "between")
 """A construction starts with one of these, which tie the two ends together by words. A bare path
 would take "a critic of Acme" for "a director of Acme"."""
 _DETAILS = ("subject", "object", "via", "frame", "near", "name", "steps")
-
-
-class Stopping(Struct, frozen=True):
-    """As chosen by cross-validation. Weak rules are kept, since the confidence weighs them."""
-
-    min_laplace: float = 0.3
-    min_right: int = 3
-    max_conditions: int = 2
-    selection: Selection = "cover"
+_MIN_LAPLACE, _MIN_RIGHT, _MAX_CONDITIONS = 0.3, 3, 2
+"""As chosen by cross-validation. Weak rules are kept, since the confidence weighs them."""
 
 
 class Example(Struct, frozen=True):
@@ -69,20 +60,20 @@ def examples(lessons: Sequence[Lesson], relations: Relations) -> Examples:
 
 
 def learn(
-    labelled: Examples, lang: str, stopping: Stopping, *, without_fold: int | None = None
+    labelled: Examples, lang: str, *, without_fold: int | None = None
 ) -> Iterator[Construction]:
     for (relation, ends), every in labelled.items():
         own = [example for example in every if example.fold != without_fold]
         anchors = ("path", *_ANCHORS) if ends.endswith(_TELLING) else _ANCHORS
-        for conditions, right, wrong in _rules(own, anchors, _DETAILS, stopping):
+        for conditions, right, wrong in _rules(own, anchors, _DETAILS):
             yield Construction(relation, ends, conditions, right, wrong, lang)
 
 
-def learn_wordless(labelled: Examples, stopping: Stopping) -> Iterator[Construction]:
+def learn_wordless(labelled: Examples) -> Iterator[Construction]:
     for (relation, ends), every in labelled.items():
         if ends.endswith(_TELLING):
             own = [Example(_wordless(e.description), e.states, e.fold) for e in every]
-            for conditions, right, wrong in _rules(own, ("shape", "between"), (), stopping):
+            for conditions, right, wrong in _rules(own, ("shape", "between"), ()):
                 construction = Construction(relation, ends, conditions, right, wrong)
                 if construction.laplace >= _MIN_WORDLESS_LAPLACE:
                     yield construction
@@ -96,7 +87,7 @@ def _wordless(description: Description) -> Description:
 
 
 def _rules(
-    own: Sequence[Example], anchors: Sequence[str], details: Sequence[str], stopping: Stopping
+    own: Sequence[Example], anchors: Sequence[str], details: Sequence[str]
 ) -> Iterator[tuple[tuple[str, ...], int, int]]:
     columns = [anchors, *([name] for name in details)]
     # A value that too few positive examples have can be in no rule, and most values are such.
@@ -107,7 +98,7 @@ def _rules(
         for name, values in example.description.items()
         for value in values
     )
-    common = {key: ": ".join(key) for key, count in counts.items() if count >= stopping.min_right}
+    common = {key: ": ".join(key) for key, count in counts.items() if count >= _MIN_RIGHT}
 
     def cell(example: Example, names: Sequence[str]) -> list[str]:
         keys = ((name, value) for name in names for value in example.description[name])
@@ -117,7 +108,13 @@ def _rules(
     if not any(example.states for example in anchored):
         return
     table = [[cell(example, names) for names in columns] for example in anchored]
-    learner = C60(functions=[MEMBER] * len(columns), required=1, **asdict(stopping))
+    learner = C60(
+        functions=[MEMBER] * len(columns),
+        required=1,
+        min_laplace=_MIN_LAPLACE,
+        min_right=_MIN_RIGHT,
+        max_conditions=_MAX_CONDITIONS,
+    )
     # An example that no rule can cover, since the learner needs to see both classes.
     learner.fit([*table, [[]] * len(columns)], [*(example.states for example in anchored), False])
     for rule in learner.rules_:

@@ -63,20 +63,20 @@ class Trainer:
         ]
         self._examples = rules.examples(self._lessons, relations)
 
-    def train(self, stopping: rules.Stopping) -> tuple[Constructicon, Validation]:
-        proposals = list(self.proposals(stopping))
+    def train(self) -> tuple[Constructicon, Validation]:
+        proposals = list(self._proposals())
         constructions = (
-            *rules.learn(self._examples, self._lang, stopping),
-            *rules.learn_wordless(self._examples, stopping),
+            *rules.learn(self._examples, self._lang),
+            *rules.learn_wordless(self._examples),
         )
-        validation = self.validate(list(self.held_out(proposals)))
+        validation = self._validate(list(self._held_out(proposals)))
         general, specific = general_weights(proposals), specific_weights(proposals)
         return Constructicon(self._lang, constructions, general, specific), validation
 
-    def proposals(self, stopping: rules.Stopping) -> Iterator[Proposal]:
+    def _proposals(self) -> Iterator[Proposal]:
         """Every candidate whose truth is known, by constructions that never saw its sentence."""
         for fold in range(FOLDS):
-            learned = tuple(rules.learn(self._examples, self._lang, stopping, without_fold=fold))
+            learned = tuple(rules.learn(self._examples, self._lang, without_fold=fold))
             finder = StatementFinder(self._relations, Constructicon(self._lang, learned))
             for lesson in (lesson for lesson in self._lessons if lesson.fold == fold):
                 for group in finder.groups(lesson.scene):
@@ -84,7 +84,7 @@ class Trainer:
                         around = surroundings(lesson.scene, group)
                         yield Proposal(lesson, group, signs(group), around, holds)
 
-    def held_out(self, proposals: Sequence[Proposal]) -> Iterator[tuple[Proposal, float]]:
+    def _held_out(self, proposals: Sequence[Proposal]) -> Iterator[tuple[Proposal, float]]:
         """Each proposal, with the confidence that the other folds' weights give it."""
         for fold in range(FOLDS):
             others = [each for each in proposals if each.lesson.fold != fold]
@@ -99,7 +99,7 @@ class Trainer:
             for each in (each for each in proposals if each.lesson.fold == fold):
                 yield each, confidence(weights, each.lesson.scene, each.group)
 
-    def validate(self, scored: Sequence[tuple[Proposal, float]]) -> Validation:
+    def _validate(self, scored: Sequence[tuple[Proposal, float]]) -> Validation:
         judged = [
             (each.lesson.facts(each.relation, each.group[0].subject, each.group[0].object), score)
             for each, score in scored

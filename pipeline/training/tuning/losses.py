@@ -24,7 +24,6 @@ _TARGET_WEIGHT = 3.0
 class Hold(NamedTuple):
     """How a batch is held to the teacher."""
 
-    weight: float
     role_passes: float
     """How many of the teacher's targets a sentence, on average, get the costly role pass."""
     exactly: bool = False
@@ -32,10 +31,9 @@ class Hold(NamedTuple):
     drift that shows only on harder text."""
 
 
-FREE = Hold(0.0, 0)
-TAUGHT = Hold(1.0, 2)
-BESIDE_REPLAY = Hold(1.0, 0.5)
-REPLAYED = Hold(1.0, 3, exactly=True)
+TAUGHT = Hold(2)
+BESIDE_REPLAY = Hold(0.5)
+REPLAYED = Hold(3, exactly=True)
 _VECTOR_WEIGHT, _SCORE_WEIGHT = 5.0, 0.5
 
 
@@ -52,10 +50,11 @@ class Batch:
     """Lessons as a network reads them."""
 
     def __init__(
-        self, network: Network, tutor: Tutor, lessons: Sequence[Lesson], hold: Hold = TAUGHT
+        self, network: Network, tutor: Tutor, lessons: Sequence[Lesson], hold: Hold | None = TAUGHT
     ) -> None:
+        """With no `hold`, only the annotation counts."""
         self._network, self._lessons, self._hold = network, lessons, hold
-        self._device, self._keep = tutor.device, hold.weight
+        self._device = tutor.device
         self._words, self._old = tutor.words(network, [lesson.passage for lesson in lessons])
         self._mask = padded([[True] * len(own.passage.words) for own in lessons], self._device)
         hidden = torch.rand(len(lessons)) < _HIDDEN_SHARE * network.training
@@ -77,7 +76,7 @@ class Batch:
     def loss(self) -> Tensor:
         parts = [*self._syntax(), _TARGET_WEIGHT * self._targets()]
         parts += [*self._annotated_frames(), *self._remembered_frames()]
-        if self._old and self._hold.exactly:
+        if self._old and self._hold and self._hold.exactly:
             parts.append(_VECTOR_WEIGHT * _distance(self._words, self._old.words, self._free))
         return torch.stack(parts).sum()
 
@@ -85,7 +84,7 @@ class Batch:
         """[passage, word]: the chance that a target starts there, and how much that counts."""
         complete = self._tensor([lesson.complete for lesson in self._lessons])[:, None]
         goals = self._old_targets * ~complete
-        weights = torch.where(complete, self._mask, self._keep * self._free)
+        weights = torch.where(complete, self._mask, self._free & bool(self._hold)).float()
         if not self._old:
             weights = self._tensor([own.coverage for own in self._lessons])[:, None] * self._mask
         for row, target in self._gold:
@@ -117,7 +116,7 @@ class Batch:
                 *network.syntax(words, self._mask, chosen),
             ]
 
-        views = [self._keep * old.softmax(-1) for old in scores(*self._old)] if self._old else []
+        views = [old.softmax(-1) for old in scores(*self._old)] if self._old and self._hold else []
         for logits, gold, view in zip_longest(
             scores(self._network, self._words), [*tags.unbind(-1), heads, relations], views
         ):
@@ -158,7 +157,7 @@ class Batch:
 
     def _remembered_frames(self) -> Iterator[Tensor]:
         rows, firsts = (self._free & (self._old_targets > _LIKELY_TARGET)).nonzero().unbind(1)
-        if not (self._old and self._keep and len(rows)):
+        if not (self._old and self._hold and len(rows)):
             return
         teacher, old_words = self._old
         old = self._frame_logits(teacher, old_words, self._old_matches, rows, firsts)

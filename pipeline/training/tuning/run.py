@@ -15,6 +15,7 @@ from framekb.ontology.annotation import Sentence
 from framekb.ontology.digest import digest
 from framekb.ontology.errors import FramekbError, Notice, Report
 from framekb.pipeline.lexicon.units import Unit
+from framekb.pipeline.model_writing import writing
 from framekb.pipeline.parser.folder import Corpus, Labels, Manifest, Tuning, read_manifest
 from framekb.pipeline.parser.pieces import Segmenter
 from framekb.pipeline.training.checkpoint import from_model
@@ -95,7 +96,6 @@ def tune(
     network, new_rows = grow(start.network, labels)
     trainer = Trainer(network, new_rows, Teacher(start.network, model, frozen, device), settings)
     with explained(output, device):
-        output.mkdir(parents=True, exist_ok=True)
         steps = trainer.run(course, output / STATE, digest(tuning, labels), progress, report)
         sample = [
             sentence
@@ -110,11 +110,10 @@ def tune(
 
 @contextmanager
 def explained(output: Path, device: torch.device) -> Iterator[None]:
-    """Gives a remedy for what may run out during training."""
+    """Makes `output`, and gives a remedy for what may run out during training."""
     try:
-        yield
-    except OSError as error:
-        raise FramekbError(f"cannot write {output}: {error.strerror or error}") from error
+        with writing(output):
+            yield
     except torch.OutOfMemoryError as error:
         raise FramekbError(f"{device} is out of memory; give a smaller batch size") from error
 

@@ -14,7 +14,7 @@ from torch import Tensor
 from framekb.ontology.errors import FramekbError, Notice, Report
 from framekb.pipeline.training.network import PIECE_TABLE, Network
 from framekb.pipeline.training.tuning.lessons import Lesson
-from framekb.pipeline.training.tuning.losses import BESIDE_REPLAY, FREE, REPLAYED, TAUGHT, Batch
+from framekb.pipeline.training.tuning.losses import BESIDE_REPLAY, REPLAYED, TAUGHT, Batch
 from framekb.pipeline.training.tuning.settings import Settings
 from framekb.pipeline.training.tuning.state import State
 from framekb.pipeline.training.tuning.tutor import Tutor
@@ -141,7 +141,7 @@ class Trainer:
     def _dev_loss(self, dev: Sequence[Lesson]) -> float:
         self._network.eval()
         return sum(
-            float(Batch(self._network, self._teacher, lessons, FREE).loss()) * len(lessons)
+            float(Batch(self._network, self._teacher, lessons, hold=None).loss()) * len(lessons)
             for lessons in _by_length(dev, self._settings.batch_size)
         ) / len(dev)
 
