@@ -25,7 +25,7 @@ from framekb.kb import articles, listings
 from framekb.kb.facts import listing
 from framekb.kb.store import DATABASE, open_store
 from framekb.ontology.annotation import Article, NameType
-from framekb.ontology.errors import FramekbError, NotFoundError
+from framekb.ontology.errors import FramekbError
 from framekb.ontology.extraction import FrameSet
 from framekb.pipeline.formats.records import language_code
 
@@ -122,9 +122,8 @@ class KnowledgeBase(
         from framekb.api.completing import whole
 
         with open_store(self.folder) as store:
-            if found := articles.get(store, article_id):
-                return whole(store, found[0]) if sentences else replace(found[0], sentences=())
-        raise NotFoundError(f"{self.folder} has no article with the id {article_id!r}")
+            found, _ = articles.required(store, article_id)
+            return whole(store, found) if sentences else replace(found, sentences=())
 
     def mentions(
         self,

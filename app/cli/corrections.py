@@ -2,23 +2,14 @@ import sys
 from contextlib import nullcontext
 from itertools import chain
 from pathlib import Path
-from typing import Annotated
 
-from typer import Option
-
-from framekb.cli.options import Kb
+from framekb.cli.options import Kb, Output
 from framekb.cli.terminal import say
 from framekb.ontology.errors import FramekbError
 
 
-def corrections(
-    kb: Kb,
-    output: Annotated[
-        Path | None,
-        Option(metavar="PATH", help="A JSON Lines file. [default: standard output]"),
-    ] = None,
-) -> None:
-    """Write the sentences that editors corrected, as a corpus for `train`.
+def corrections(kb: Kb, output: Output = Path("-")) -> None:
+    """Write the sentences that editors corrected, as JSON Lines for `train`.
 
     Only what they fixed or confirmed is marked.
 
@@ -31,7 +22,8 @@ def corrections(
     articles = KnowledgeBase(kb).corrections()
     if not (first := next(articles, None)):
         raise FramekbError(f"no sentence of {kb} is corrected; `framekb fix-frame` corrects one")
-    with replacing(output, outside=kb) if output else nullcontext(sys.stdout.buffer) as stream:
+    is_piped = output == Path("-")
+    with nullcontext(sys.stdout.buffer) if is_piped else replacing(output, outside=kb) as stream:
         written = write_corpus(chain([first], articles), stream, format="jsonl")
     say(
         f"Corrected sentences: {written.sentences:,}. Frame instances: {written.frame_instances:,}."

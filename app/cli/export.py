@@ -1,14 +1,19 @@
 import sys
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Unpack
 
 from typer import Option
 
 from framekb.cli import options
+from framekb.cli.slicing import takes_filters
 from framekb.cli.terminal import Notices
 from framekb.kb.export.formats import FORMATS, Table
 
+if TYPE_CHECKING:
+    from framekb.kb.facts.listing import Filters
 
+
+@takes_filters
 def export(
     kb: options.Kb,
     format_: Annotated[
@@ -19,19 +24,16 @@ def export(
             help=f"One of {', '.join(FORMATS)}. [default: by the output's suffix, or turtle]",
         ),
     ] = None,
-    output: Annotated[
-        Path, Option(metavar="PATH", help="Compressed if it ends in .gz, .bz2, .xz or .zst.")
-    ] = Path("-"),
+    output: options.Output = Path("-"),
     table: Annotated[Table | None, Option(help="What a CSV file lists. [default: facts]")] = None,
     base: options.Base = "",
-    entity: options.Entity = "",
-    frames: options.Frame = None,
-    relation: options.Relation = "",
-    article: options.Article = "",
-    min_confidence: options.MinConfidence = 0,
-    min_sources: options.MinSources = 1,
-    since: options.Since = "",
-    until: options.Until = "",
+    frames: Annotated[
+        list[str] | None,
+        Option(
+            "--frame", metavar="NAME", help="This frame and those below it. It can be repeated."
+        ),
+    ] = None,
+    **filters: "Unpack[Filters]",
 ) -> None:
     """Write the graph, or a slice of it, as RDF, NIF, GraphML or CSV.
 
@@ -48,12 +50,6 @@ def export(
         table=table,
         base=base,
         frames=frames or (),
-        entity=entity,
-        relation=relation,
-        article=article,
-        min_confidence=min_confidence,
-        min_sources=min_sources,
-        since=since,
-        until=until,
+        **filters,
     )
     notices.exit()

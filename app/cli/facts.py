@@ -1,26 +1,24 @@
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Unpack
 
 from typer import Option
 
-from framekb.cli import assertions as shared
-from framekb.cli import options
+from framekb.cli import assertions
 from framekb.cli.options import Kb, ListFormat
+from framekb.cli.slicing import takes_filters
 from framekb.cli.terminal import print_jsonl, print_table
 
+if TYPE_CHECKING:
+    from framekb.kb.facts.listing import Filters
 
+
+@takes_filters
 def facts(
     kb: Kb,
-    entity: options.Entity = "",
-    relation: options.Relation = "",
-    article: options.Article = "",
-    min_confidence: options.MinConfidence = 0,
-    min_sources: options.MinSources = 1,
-    since: options.Since = "",
-    until: options.Until = "",
     ended: Annotated[
         bool, Option("--ended", help="Also what holds no longer, such as a dissolved marriage.")
     ] = False,
     format_: ListFormat = "table",
+    **filters: "Unpack[Filters]",
 ) -> None:
     """List the facts, each merged from all the articles that state it.
 
@@ -30,17 +28,8 @@ def facts(
     """
     from framekb.api import KnowledgeBase
 
-    found = KnowledgeBase(kb).facts(
-        entity=entity,
-        relation=relation,
-        article=article,
-        min_confidence=min_confidence,
-        min_sources=min_sources,
-        since=since,
-        until=until,
-        ended=ended,
-    )
+    found = KnowledgeBase(kb).facts(ended=ended, **filters)
     if format_ == "jsonl":
         print_jsonl(found)
     else:
-        print_table(shared.COLUMNS, map(shared.cells, found))
+        print_table(assertions.COLUMNS, map(assertions.cells, found))

@@ -1,18 +1,21 @@
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal, Unpack
 
 from typer import Option
 
 from framekb.cli import options
+from framekb.cli.slicing import any_given, takes_filters
 from framekb.cli.terminal import Notices
 from framekb.ontology.errors import FramekbError
 
+if TYPE_CHECKING:
+    from framekb.kb.facts.listing import Filters
 
+
+@takes_filters
 def ontology(
-    output: Annotated[
-        Path, Option(metavar="PATH", help="Compressed if it ends in .gz, .bz2, .xz or .zst.")
-    ] = Path("-"),
+    output: options.Output = Path("-"),
     format_: Annotated[
         Literal["rdfxml", "turtle", "jsonld", "svg", "dot"] | None,
         Option("--format", help="[default: by the output's suffix, else rdfxml, or svg to draw]"),
@@ -34,19 +37,13 @@ def ontology(
         Path | None,
         Option("--kb", metavar="DIR", help="Add this knowledge base, or what the filters pass."),
     ] = None,
-    entity: options.Entity = "",
-    relation: options.Relation = "",
-    article: options.Article = "",
-    min_confidence: options.MinConfidence = 0,
-    min_sources: options.MinSources = 1,
-    since: options.Since = "",
-    until: options.Until = "",
     draw: Annotated[
         str, Option(metavar="FRAME", help="Draw this frame's neighbourhood instead.")
     ] = "",
     depth: Annotated[
         int, Option(min=1, max=20, metavar="N", help="How many relations away to draw.")
     ] = 1,
+    **filters: "Unpack[Filters]",
 ) -> None:
     """Write the ontology in OWL 2 DL, or draw a frame's neighbourhood.
 
@@ -58,9 +55,8 @@ def ontology(
     from framekb.api.ontology import draw_frame, write_ontology
 
     target = sys.stdout.buffer if output == Path("-") else output
-    filtered = any((entity, relation, article, min_confidence, min_sources > 1, since, until))
     if draw:
-        if filtered or kb or frames or framenet or base:
+        if any_given(filters) or kb or frames or framenet or base:
             raise FramekbError("--draw takes only --depth, --format and --output")
         draw_frame(draw, target, format=format_, depth=depth)
         return
@@ -69,22 +65,11 @@ def ontology(
     notices = Notices()
     names = [name.strip() for given in frames or ["all"] for name in given.split(",")]
     if kb is None:
-        if filtered:
+        if any_given(filters):
             raise FramekbError("the filters choose from a knowledge base; name one with --kb")
         write_ontology(target, names, format=format_, framenet=framenet, base=base, report=notices)
     else:
         KnowledgeBase(kb, notices).write_ontology(
-            target,
-            names,
-            format=format_,
-            framenet=framenet,
-            base=base,
-            entity=entity,
-            relation=relation,
-            article=article,
-            min_confidence=min_confidence,
-            min_sources=min_sources,
-            since=since,
-            until=until,
+            target, names, format=format_, framenet=framenet, base=base, **filters
         )
     notices.exit()

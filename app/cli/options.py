@@ -47,20 +47,9 @@ ListFormat = Annotated[Literal["table", "jsonl"], Option("--format", help="How t
 AlignWith = Annotated[
     str | None, Option(metavar="NAME", help="A hub model to align with, as for `align`.")
 ]
-
-# What `facts`, `claims` and the exports filter by.
 Entity = Annotated[str, Option(metavar="NAME", help="Words of a party's name, or its id.")]
-Relation = Annotated[str, Option(metavar="NAME", help="Only this relation, such as works_for.")]
-Article = Annotated[str, Option(metavar="ID", help="Only those with evidence in this article.")]
-MinConfidence = Annotated[float, Option(min=0, max=1, metavar="P", help="The least confidence.")]
-MinSources = Annotated[
-    int, Option(min=1, max=10**9, metavar="N", help="The fewest independent sources.")
-]
-Since = Annotated[str, Option(metavar="DATE", help="Reported in or after this year, month or day.")]
-Until = Annotated[str, Option(metavar="DATE", help="Reported in or before it.")]
-Frame = Annotated[
-    list[str] | None,
-    Option("--frame", metavar="NAME", help="This frame and those below it. It can be repeated."),
+Output = Annotated[
+    Path, Option(metavar="PATH", help="Compressed if it ends in .gz, .bz2, .xz or .zst.")
 ]
 Base = Annotated[
     str, Option(metavar="IRI", help="Your own IRI, in place of https://framekb.example/.")

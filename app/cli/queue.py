@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
-from framekb.cli.options import Kb, ListFormat
+from framekb.cli.options import Kb, Limit, ListFormat, Offset
 from framekb.cli.terminal import harmless, print_jsonl, say
 
 if TYPE_CHECKING:
@@ -16,8 +16,8 @@ def queue(
     kind: Annotated[
         Literal["conflict", "merge", "harmful"] | None, Option(help="List only this kind.")
     ] = None,
-    limit: Annotated[int, Option(metavar="N", help="How many items to list.")] = 20,
-    offset: Annotated[int, Option(metavar="N", help="How many to pass over first.")] = 0,
+    limit: Limit = 20,
+    offset: Offset = 0,
     format_: ListFormat = "table",
 ) -> None:
     """List what an editor should look at, with the commands that would settle each.

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from msgspec.structs import asdict
 
-from framekb.api.base.curating import Curating, Signed, _decide
+from framekb.api.base.curating import Curating, Signed, sign
 from framekb.api.inputs import Text
 from framekb.api.pointing import Words
 from framekb.kb import articles
@@ -14,8 +14,6 @@ from framekb.kb.decisions.records import Decision, FixFrame, FixRole
 from framekb.kb.store import Store, open_store
 from framekb.ontology.annotation import Article
 from framekb.ontology.digest import digest
-from framekb.ontology.errors import NotFoundError
-from framekb.ontology.extraction import Extraction
 from framekb.queries.verbalising import Said
 
 if TYPE_CHECKING:
@@ -43,7 +41,7 @@ class Annotating(Curating):
         from framekb.queries.reading import annotated
 
         with open_store(self.folder) as store, store.reading():
-            found = _stored(store, article_id)
+            found = articles.required(store, article_id)
             return annotated(store, *found, entities_of(store, article_id), is_stored=True)
 
     def annotated_text(self, text: Text, *, lang: str = "") -> "Annotated":
@@ -99,9 +97,9 @@ class Annotating(Curating):
 
         with self._deciding() as store:
             make_fixable(store, article_id)
-            fix, summary = make(store, _stored(store, article_id)[0])
+            fix, summary = make(store, articles.required(store, article_id)[0])
             before = _given(store, fix)
-            decision = _decide(store, fix, summary, signed).id
+            decision = sign(store, fix, summary, signed).id
             extract_again(store, article_id)
             after = _given(store, fix)
             lost = [said for said in before.values() if said.id not in after]
@@ -113,12 +111,6 @@ class Annotating(Curating):
                 added=tuple(said for said in after.values() if said.id not in before),
                 standing=tuple(said for said in after.values() if said.id in before),
             )
-
-
-def _stored(store: Store, article_id: str) -> tuple[Article, Extraction]:
-    if found := articles.get(store, article_id):
-        return found
-    raise NotFoundError(f"{store.folder} has no article with the id {article_id!r}")
 
 
 def _given(store: Store, fix: FixFrame | FixRole) -> dict[str, Said]:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, get_args
 from framekb.api.base.folder import Folder
 from framekb.api.inputs import PathLike, Text
 from framekb.kb.store import Store, open_store
-from framekb.ontology.errors import FramekbError, NotFoundError, require_choice
+from framekb.ontology.errors import FramekbError, require_choice
 from framekb.ontology.extraction import EntityType
 
 if TYPE_CHECKING:
@@ -84,9 +84,7 @@ class Asking(Folder):
         from framekb.queries.novelty import novelty
 
         with self._asking() as store:
-            if found := articles.get(store, article_id):
-                return novelty(store, *found, is_stored=True)
-        raise NotFoundError(f"{self.folder} has no article with the id {article_id!r}")
+            return novelty(store, *articles.required(store, article_id), is_stored=True)
 
     def novel_text(self, text: Text, *, lang: str = "") -> "Novelty":
         """What a string, a dict or an article would add. It is not stored."""

@@ -63,7 +63,7 @@ class Curating(Folder):
         with self._deciding() as store:
             facts = {f.id: f for a in ids for f in listing.facts(store, {"article": a}, ended=True)}
             claims = {c.id: c for a in ids for c in listing.claims(store, {"article": a})}
-            decision = _decide(store, Retract(ids), ", ".join(ids), signed)
+            decision = sign(store, Retract(ids), ", ".join(ids), signed)
             now = {own: listing.by_id(store, own) for own in (*facts, *claims)}
             return Retraction(
                 decision,
@@ -76,7 +76,7 @@ class Curating(Folder):
         """Take a decision back. It stays in the list, as undone."""
         with self._deciding() as store:
             undone = log.get(store, decision)
-            undoing = _decide(store, Undo(decision), f"{undone.kind} {decision}", signed)
+            undoing = sign(store, Undo(decision), f"{undone.kind} {decision}", signed)
             for article in fixes.outdated_by_undoing(store, decision):
                 from framekb.api.fixing import extract_again
 
@@ -104,7 +104,7 @@ def _judge(store: Store, verdict: type[Approve | Reject], id_: str, signed: Sign
     from framekb.kb.decisions.wordings import wordings_of
 
     summary = logged(store, id_)
-    return _decide(store, verdict(wordings_of(store, id_)), summary, signed)
+    return sign(store, verdict(wordings_of(store, id_)), summary, signed)
 
 
 def logged(store: Store, id_: str) -> str:
@@ -116,8 +116,12 @@ def logged(store: Store, id_: str) -> str:
     return sentence(plain, relations_of(store))
 
 
-def _decide(store: Store, action: Action, summary: str, signed: Signed) -> Decision:
+def sign(store: Store, action: Action, summary: str, signed: Signed) -> Decision:
+    """Make a decision in the signer's name. It needs a transaction."""
     from framekb.kb.decisions.deciding import decide
 
-    signature = Signature(signed.get("by") or getpass.getuser(), signed.get("why", ""))
-    return decide(store, action, summary, signature)
+    return decide(store, action, summary, signature_of(signed))
+
+
+def signature_of(signed: Signed) -> Signature:
+    return Signature(signed.get("by") or getpass.getuser(), signed.get("why", ""))

@@ -2,7 +2,7 @@
 
 from typing import Unpack
 
-from framekb.api.base.curating import Curating, Signed, _decide
+from framekb.api.base.curating import Curating, Signed, sign
 from framekb.kb.decisions import log
 from framekb.kb.decisions.records import Add, Decision, Edit
 from framekb.kb.facts import listing
@@ -78,13 +78,13 @@ class Editing(Curating):
 
         with self._deciding() as store:
             found = listing.required(store, claim)
-            return _decide(store, entries.promotion(store, found), _said(store, found), signed)
+            return sign(store, entries.promotion(store, found), _said(store, found), signed)
 
 
 def _state(store: Store, action: Add | Edit, opening: str, signed: Signed) -> Decision:
     from framekb.kb.decisions.entries import require_new
 
-    decision = _decide(store, action, opening, signed)
+    decision = sign(store, action, opening, signed)
     require_new(store, decision.id, action.entry)
     if not decision.fact:
         raise FramekbError("the subject and the object are the same entity")

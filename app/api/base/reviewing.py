@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Unpack, get_args
 
 from framekb.api.base.asking import Asking
-from framekb.api.base.curating import Curating, Signed, _decide
+from framekb.api.base.curating import Curating, Signed, sign
 from framekb.kb.decisions.records import Decision, Dismiss
 from framekb.kb.store import open_store
 from framekb.ontology.errors import FramekbError, require_choice
@@ -39,4 +39,4 @@ class Reviewing(Asking, Curating):
                 raise FramekbError(f"the queue has no item {item!r}; `framekb queue` lists them")
             summary = items.item(store, lead).message
         with self._deciding() as store:
-            return _decide(store, Dismiss(item), summary, signed)
+            return sign(store, Dismiss(item), summary, signed)

@@ -1,14 +1,12 @@
 """Erasing a person, and backing up."""
 
-import getpass
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
-from framekb.api.base.curating import Signed
+from framekb.api.base.curating import Signed, signature_of
 from framekb.api.base.folder import Folder
 from framekb.api.inputs import PathLike
 from framekb.kb.backup import Backup, back_up
-from framekb.kb.decisions.records import Signature
 from framekb.kb.store import open_store
 
 if TYPE_CHECKING:
@@ -31,9 +29,8 @@ class Safekeeping(Folder):
         from framekb.api.upholding import uphold
         from framekb.kb.erasure import erasing
 
-        signature = Signature(signed.get("by") or getpass.getuser(), signed.get("why", ""))
         with open_store(self.folder) as store:
-            return erasing.erase(store, person, signature, _is_common, uphold)
+            return erasing.erase(store, person, signature_of(signed), _is_common, uphold)
 
     def backup(self, path: PathLike) -> Backup:
         """Copy the knowledge base, as it is at one moment, to a new or empty folder."""
