@@ -6,7 +6,8 @@ from typer import Option
 
 from framekb.cli.file_options import reads_articles
 from framekb.cli.options import Authority, Inputs, Kb, Lang, Workers
-from framekb.cli.terminal import Notices, count, if_stopped, progress_bar, say
+from framekb.cli.progress import if_stopped, progress_bar
+from framekb.cli.terminal import Notices, count, say
 from framekb.ontology.extraction import FrameSet
 
 

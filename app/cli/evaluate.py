@@ -5,8 +5,8 @@ from typer import Argument, Option
 
 from framekb.cli.file_options import reads_text
 from framekb.cli.options import Authority, Lang, Workers
-from framekb.cli.score_tables import print_evaluations, print_scores
 from framekb.cli.progress import progress_bar
+from framekb.cli.score_tables import print_evaluations, print_scores
 from framekb.cli.terminal import Notices, print_jsonl
 from framekb.ontology.errors import FramekbError
 

@@ -4,7 +4,8 @@ from typer import Option
 
 from framekb.cli.file_options import reads_text
 from framekb.cli.options import Authority, Kb
-from framekb.cli.terminal import Notices, count, progress_bar, say
+from framekb.cli.progress import progress_bar
+from framekb.cli.terminal import Notices, count, say
 
 
 @reads_text

@@ -1,11 +1,10 @@
-"""What people see: messages, progress and tables. Articles' text is shown, never obeyed."""
+"""What people see: messages and tables. Articles' text is shown, never obeyed."""
 
 import re
 import sys
-import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
-from itertools import islice
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from itertools import islice, zip_longest
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -18,9 +17,8 @@ if TYPE_CHECKING:
 
 SKIPPED = 1
 ROWS_A_TABLE = 500
-FIRST_PAUSE, LONGEST_PAUSE = 15, 300
-"""Seconds between lines of progress. Each pause is twice the last."""
 
+_GAP = "   "
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -61,84 +59,42 @@ def console() -> "Console":
 
 def print_table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     """Print rows as they come, a screenful of columns' widths at a time."""
-    from rich import box
-    from rich.table import Column, Table
-
-    output, remaining, total = console(), iter(rows), 0
+    laid_out = _folded if sys.stdout.isatty() else _padded
+    headers, remaining, total = [*map(harmless, columns)], iter(rows), 0
     while (chunk := list(islice(remaining, ROWS_A_TABLE))) or not total:
-        headers = (Column(harmless(name), overflow="fold") for name in columns)
-        table = Table(*headers, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-        table.show_header = not total
-        for row in chunk:
-            table.add_row(*(harmless(" ".join(cell.split())) for cell in row))
-        with output.capture() as captured:
-            output.print(table)
-        print("\n".join(line.rstrip(" ") for line in captured.get().splitlines()), flush=True)
+        cells = [[harmless(" ".join(cell.split())) for cell in row] for row in chunk]
+        lines = laid_out(headers, cells, with_headers=not total)
+        print("\n".join(line.rstrip(" ") for line in lines), flush=True)
         if not (total := total + len(chunk)):
             break
     say(f"({count(total, 'row')})")
 
 
+def _folded(headers: list[str], rows: list[list[str]], *, with_headers: bool) -> list[str]:
+    from rich import box
+    from rich.table import Column, Table
+
+    columns = (Column(name, overflow="fold") for name in headers)
+    table = Table(*columns, box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    table.show_header, output = with_headers, console()
+    for row in rows:
+        table.add_row(*row)
+    with output.capture() as captured:
+        output.print(table)
+    return captured.get().splitlines()
+
+
+def _padded(headers: list[str], rows: list[list[str]], *, with_headers: bool) -> list[str]:
+    """The same where nothing need be folded, and far quicker."""
+    from rich.cells import cell_len, set_cell_size
+
+    rows = [headers, *rows] if with_headers else rows
+    widths = [max(map(cell_len, column)) for column in zip_longest(*rows, fillvalue="")]
+    lines = [_GAP.join(map(set_cell_size, row, widths)) for row in rows]
+    if with_headers:
+        lines.insert(1, "─" * cell_len(lines[0]))
+    return lines
+
+
 def print_jsonl(records: Iterable[object]) -> None:
     sys.stdout.buffer.writelines(msgspec.json.encode(record) + b"\n" for record in records)
-
-
-class ProgressLines:
-    """Progress for a log: a line now and then, with the rate since the last and the time left."""
-
-    def __init__(self, unit: str, clock: Callable[[], float] = time.monotonic) -> None:
-        self._unit, self._clock, self._pause = unit, clock, FIRST_PAUSE
-        self._since, self._done, self._total = clock(), 0, 0
-
-    def __call__(self, done: int, total: int) -> None:
-        now = self._clock()
-        if total != self._total or done < self._done:  # another stage
-            self._since, self._done, self._total, self._pause = now, done, total, FIRST_PAUSE
-        if now - self._since < self._pause or done == self._done:
-            return
-        rate = (done - self._done) / (now - self._since)
-        pace = f"{rate:,.1f} a second" if rate >= 1 else f"{rate * 60:.1f} a minute"
-        if total:
-            left = _duration((total - done) / rate)
-            say(f"{done:,} of {total:,} {self._unit}, {pace}, about {left} left")
-        else:
-            say(f"{done:,} {self._unit} read, {pace}")
-        self._since, self._done, self._pause = now, done, min(2 * self._pause, LONGEST_PAUSE)
-
-
-def _duration(seconds: float) -> str:
-    hours, minutes = divmod(max(1, round(seconds / 60)), 60)
-    return f"{hours:,} h {minutes} min" if hours else f"{minutes} min"
-
-
-@contextmanager
-def progress_bar(unit: str) -> Iterator[Callable[[int, int], None]]:
-    """A bar on a terminal, or else lines. Call it with what is done and the total, 0 if unknown."""
-    if not sys.stderr.isatty():
-        yield ProgressLines(unit)
-        return
-
-    from rich import progress
-    from rich.console import Console
-
-    with progress.Progress(
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        unit,
-        progress.TimeRemainingColumn(),
-        console=Console(stderr=True),
-        transient=True,
-        redirect_stdout=False,
-    ) as bar:
-        task = bar.add_task(unit, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total or None)
-
-
-@contextmanager
-def if_stopped(message: str) -> Iterator[None]:
-    """Say `message` if Ctrl-C or a signal ends the block."""
-    try:
-        yield
-    except (KeyboardInterrupt, SystemExit):
-        say(f"framekb: {message}")
-        raise

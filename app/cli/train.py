@@ -7,7 +7,8 @@ from typer import Argument, Option
 
 from framekb.cli.file_options import reads_text
 from framekb.cli.options import Lang, Workers
-from framekb.cli.terminal import Notices, harmless, progress_bar, say
+from framekb.cli.progress import progress_bar
+from framekb.cli.terminal import Notices, harmless, say
 from framekb.ontology.errors import FramekbError
 
 

@@ -6,7 +6,7 @@ import os
 import pytest
 
 from framekb import Article
-from framekb.cli.terminal import ProgressLines
+from framekb.cli.progress import ProgressLines
 from framekb.pipeline.formats import files
 from framekb.pipeline.parser.engine import Engine
 from framekb.pipeline.parser.intake import Intake
