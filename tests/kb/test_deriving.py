@@ -149,3 +149,14 @@ def test_any_mix_of_stories_and_decisions_equals_a_rebuild(kb, tmp_path, seed):
     fresh = KnowledgeBase(tmp_path / "fresh")
     fresh.add(draw.sample(list(sent.values()), len(sent)), frames=frames)
     assert without_history(kb) == without_history(fresh)
+
+
+def test_retractions_undone_in_the_order_made_leave_the_last_version(kb):
+    made = []
+    for text in SENTENCES[:2]:
+        kb.add({"id": "1", "text": text, "lang": "en"})
+        made.append(kb.retract("1").decision.id)
+    kb.undo(made[0])
+    assert kb.status().articles == 0
+    kb.undo(made[1])
+    assert kb.article("1").text == SENTENCES[1]
