@@ -91,7 +91,7 @@ class GraphNames:
         if len(found) > count:
             first = _SHORTLISTS[kind][0]
             message = f"only its {first} {count:,} {kind} are read; {first}={count * 10} reads more"
-            self._report(Notice("", message))
+            self._report(Notice(_local(entity), message))
         return found[:count]
 
     def _first(self, kind: Shortlist, entity: str, count: int) -> list[str]:
