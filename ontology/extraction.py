@@ -8,6 +8,7 @@ from typing import Literal
 from msgspec import Struct
 
 from framekb.ontology.annotation import Span
+from framekb.ontology.names import Gender
 
 FrameSet = Literal["all", "entities", "news"]
 EntityType = Literal["PER", "ORG", "LOC", "PRIZE", "POST"]
@@ -26,7 +27,7 @@ class Referent(Struct, frozen=True, omit_defaults=True, gc=False):
     """The name, folded so that its spellings compare equal."""
     aliases: tuple[str, ...] = ()
     """The base forms of the other names that the article gives it."""
-    gender: Literal["", "masculine", "feminine"] = ""
+    gender: Gender = ""
 
 
 class Mention(Struct, frozen=True, omit_defaults=True, gc=False):

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from functools import cache
+from functools import cache, cached_property
 from importlib.resources import files
 from pathlib import Path
 from typing import Annotated, Literal, get_args
@@ -20,6 +20,7 @@ Slot = Literal[
 ]  # fmt: skip
 """A word's arguments, named alike in every language. See pipeline/extraction/arguments/."""
 EndType = Literal[EntityType, "DATE"]
+Event = Literal["state", "start", "end"]
 
 
 class Way(Struct, frozen=True, forbid_unknown_fields=True):
@@ -34,7 +35,7 @@ class Way(Struct, frozen=True, forbid_unknown_fields=True):
     Opposites share a frame, so a frame alone counts only where there are no words.
     """
     frames: tuple[str, ...] = ()
-    event: Literal["state", "start", "end"] = "state"
+    event: Event = "state"
     """Whether the word tells that the relation holds, began or ended."""
     subject_types: tuple[EndType, ...] = ()
     object_types: tuple[EndType, ...] = ()
@@ -70,7 +71,7 @@ class Way(Struct, frozen=True, forbid_unknown_fields=True):
         return relation_words(lang).words.get(self.words, ())
 
 
-class RelationWords(Struct, frozen=True):
+class RelationWords(Struct, frozen=True, dict=True):
     words: dict[str, tuple[str, ...]] = {}
     """Lemmas or forms, in lower case. `*` stands for the rest of a word, and further words of an
     entry must depend on one of them: "set up", "chief executive"."""
@@ -91,6 +92,11 @@ class RelationWords(Struct, frozen=True):
     """Nouns that are said of the organisation under discussion without naming it again."""
     dayparts: frozenset[str] = frozenset()
     """Nouns that a date may hang on and still date their verb: "died Sunday night"."""
+
+    @cached_property
+    def asides(self) -> frozenset[str]:
+        """All the modifiers that leave a title what it is."""
+        return self.neutral | self.former
 
 
 @cache

@@ -1,11 +1,13 @@
 """A sentence's dependency tree, made easy to walk."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Set
+from collections.abc import Container, Iterator, Set
 
 from framekb.ontology.annotation import ROOT, Sentence, Span
 from framekb.ontology.names import tidy
 
+SUBJECTS = ("nsubj", "nsubj:pass", "dislocated")
+AUXILIARIES = ("aux", "aux:pass", "cop")
 _FUNCTION_WORDS = frozenset({"PUNCT", "ADP", "DET", "CCONJ", "SCONJ", "PART", "AUX"})
 
 
@@ -34,6 +36,10 @@ class Tree:
     def has_any(self, listed: Set[str]) -> bool:
         """Whether any word's form or lemma is `listed`."""
         return not self._vocabulary.isdisjoint(listed)
+
+    def among(self, word: int, listed: Container[str]) -> bool:
+        """Whether the form or the lemma of `word` is `listed`."""
+        return self.forms[word] in listed or self.lemmas[word] in listed
 
     def within(self, span: Span) -> range:
         """The words that overlap `span`."""
@@ -68,6 +74,12 @@ class Tree:
     def feature(self, word: int, name: str) -> str:
         """The value of a feature, such as `Nom` for `Case`, or empty."""
         return self.words[word].features.partition(f"{name}=")[2].partition("|")[0]
+
+    def is_plural(self, word: int) -> bool:
+        return "Number=Plur" in self.words[word].features
+
+    def is_predicate(self, word: int) -> bool:
+        return self.tags[word] == "VERB" or bool(self.children(word, *AUXILIARIES))
 
     def head(self, words: range) -> int:
         """The word that governs `words`. Where several hang outside, a content word on top."""

@@ -1,11 +1,15 @@
 """A statement that one method proposes, before it has a confidence or a stance."""
 
-from collections.abc import Hashable
-
 from msgspec import Struct
 
-from framekb.ontology.extraction import Mention
+from framekb.ontology.extraction import Mention, Period
+from framekb.ontology.relations import Event
 from framekb.pipeline.extraction.periods import Dated
+
+
+def identity_of(end: Mention | Dated) -> int | Period:
+    """Its referent, or its period."""
+    return end.referent if isinstance(end, Mention) else end.period
 
 
 class Candidate(Struct, frozen=True):
@@ -19,12 +23,14 @@ class Candidate(Struct, frozen=True):
     """The words that head the subject and the object in the trigger's clause."""
     signs: dict[str, float]
     """What speaks for it, from 0 to 1: `words`, `frame`, `construction`, and any finer signs."""
-    event: str = "state"
+    event: Event = "state"
     at: Mention | None = None
     instance: int | None = None
 
     @property
-    def key(self) -> tuple[Hashable, ...]:
-        """Candidates with one key propose the same statement."""
-        target = self.object.period if isinstance(self.object, Dated) else self.object.referent
-        return self.sentence, self.relation, self.subject.referent, target, self.at
+    def identities(self) -> tuple[int, int | Period]:
+        return self.subject.referent, identity_of(self.object)
+
+    @property
+    def mentions(self) -> list[Mention]:
+        return [end for end in (self.subject, self.object, self.at) if isinstance(end, Mention)]

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from framekb.ontology.extraction import Mention
 from framekb.pipeline.extraction.candidates import Candidate
 from framekb.pipeline.extraction.constructions.constructicon import Constructicon
 from framekb.pipeline.extraction.constructions.features import conditions, describe
@@ -56,5 +55,4 @@ def floored(stated: float, found: Mapping[str, float]) -> float:
 
 
 def _resolved(candidate: Candidate) -> float:
-    ends = (candidate.subject, candidate.object, candidate.at)
-    return math.prod(end.confidence for end in ends if isinstance(end, Mention))
+    return math.prod(end.confidence for end in candidate.mentions)

@@ -12,11 +12,12 @@ from framekb.ontology.annotation import ROOT, FrameInstance
 from framekb.ontology.extraction import Mention
 from framekb.ontology.relations import Slot, relation_words
 from framekb.pipeline.extraction.arguments import arguments, is_verb, slots, syntax
+from framekb.pipeline.extraction.candidates import identity_of
 from framekb.pipeline.extraction.discourse import Discourse
 from framekb.pipeline.extraction.owners import may_lack_owner, unsaid_owner
 from framekb.pipeline.extraction.periods import Dated
 from framekb.pipeline.extraction.posts import post_of
-from framekb.pipeline.extraction.reference.words import PEOPLE, is_among, sort_of
+from framekb.pipeline.extraction.reference.words import PEOPLE, sort_of
 
 
 class End(Struct):
@@ -27,7 +28,7 @@ class End(Struct):
 
     @property
     def identity(self) -> object:
-        return self.value.referent if isinstance(self.value, Mention) else self.value.period
+        return identity_of(self.value)
 
     def is_same(self, other: "End") -> bool:
         return self.identity == other.identity
@@ -105,7 +106,7 @@ class Predicate:
             and not self.discourse.denoted(self.sentence, word)
             and word not in self._named
             and tree.words[word].upos != "PRON"
-            and not {tree.forms[word], tree.lemmas[word]} & (known.neutral | known.former)
+            and not tree.among(word, known.asides)
             and not self._dated(word)
             for word in modifiers
         )
@@ -292,7 +293,7 @@ class Predicate:
 
     def _modifies(self, dated: Dated) -> bool:
         word = self.tree.words[self._head(dated)]
-        if word.head != ROOT and is_among(self.tree, word.head, self._known.dayparts):
+        if word.head != ROOT and self.tree.among(word.head, self._known.dayparts):
             word = self.tree.words[word.head]
         if word.head == ROOT or (
             word.relation in ("compound", "nummod", "amod") and not is_verb(self.tree, word.head)

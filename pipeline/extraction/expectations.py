@@ -20,7 +20,7 @@ from framekb.pipeline.extraction.ways import Use, WayMatcher
 
 _TELLING = frozenset({"subject", "object", "self", "of", "for", "by", "with"})
 """One works "in" a village as well as "in" a firm."""
-_SHORTEST_UNTAGGED = 5
+_SHORTEST_UNTAGGED, _SHORTEST_MARKED = 5, 3
 """In syllables. Shorter words that the tagger calls common nouns mostly are."""
 
 Expected = dict[int, tuple[set[str], set[str]]]
@@ -90,9 +90,8 @@ def _missed(line: Line, word: int, types: set[str], is_telling: bool) -> Spot | 
     else:
         first, last, noun = word, word, line.bare[word]
         is_classified = sort_of(line.tree, word - 1) == "business" and word > 0
-        is_firm = len(noun) >= _SHORTEST_UNTAGGED - (
-            2 if is_classified or line.upos(word) == "PROPN" else 0
-        )
+        is_marked = is_classified or line.upos(word) == "PROPN"
+        is_firm = len(noun) >= (_SHORTEST_MARKED if is_marked else _SHORTEST_UNTAGGED)
         is_firm = is_firm and not noun.endswith(line.known.common_endings) and noun.isalpha()
         is_name, is_person = len(noun) > 1, cues.is_personal(line, noun)
     text = line.written(first, last) if last > first else line.tree.words[word].lemma

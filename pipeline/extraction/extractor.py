@@ -13,6 +13,7 @@ from framekb.pipeline.extraction.constructions.constructicon import shipped
 from framekb.pipeline.extraction.discourse import Discourse
 from framekb.pipeline.extraction.fillings import find_fillings
 from framekb.pipeline.extraction.needs import Needs
+from framekb.pipeline.extraction.stance import Judge
 from framekb.pipeline.extraction.statements import StatementFinder
 
 RULES = 5
@@ -33,7 +34,8 @@ class Extractor:
     def __call__(self, article: Article, corrections: Sequence[Correction] = ()) -> Extraction:
         """`corrections` are those that made the annotation what it is."""
         discourse = Discourse(article, corrections)
-        statements = [] if article.exemplar else self._statements(discourse)
+        judge = Judge(discourse)
+        statements = [] if article.exemplar else self._statements(discourse, judge)
         cited = {(statement.sentence, statement.instance) for statement in statements}
         cited |= {
             (own.sentence, index)
@@ -44,7 +46,7 @@ class Extractor:
         wanted = (self._read(discourse, number, cited) for number in range(len(discourse.trees)))
         fillings = [
             filling
-            for filling in find_fillings(discourse, wanted)
+            for filling in find_fillings(discourse, judge, wanted)
             if self.frames != "entities"
             or any(value.referents for value in filling.values)
             or (filling.sentence, filling.instance) in cited

@@ -1,6 +1,5 @@
 """Which words head a frame element: each conjunct, and nothing that it only mentions."""
 
-from framekb.pipeline.extraction.reference.anaphors import is_predicate
 from framekb.pipeline.extraction.reference.words import reference_words
 from framekb.pipeline.tree import Tree
 
@@ -10,7 +9,7 @@ def conjuncts(tree: Tree, words: range) -> list[int]:
     heads = [tree.head(words)]
     for head in heads:
         joined = tree.children(head, "conj")
-        heads += [word for word in joined if word in words and not is_predicate(tree, word)]
+        heads += [word for word in joined if word in words and not tree.is_predicate(word)]
     if len(heads) == 1:
         return heads
     negators = reference_words(tree.lang).negators

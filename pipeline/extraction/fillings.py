@@ -8,26 +8,29 @@ from framekb.ontology.annotation import Element, FrameInstance
 from framekb.ontology.extraction import Filling, Stance, Value
 from framekb.ontology.inventory import framenet
 from framekb.pipeline.extraction.discourse import Discourse
-from framekb.pipeline.extraction.reference.anaphors import is_predicate
-from framekb.pipeline.extraction.stance import stance_of
+from framekb.pipeline.extraction.stance import Judge
 from framekb.pipeline.tree import Tree
 
 _TITLES = ("Role", "Position")
 """Elements that are a post and not its holder, though "President" in "President Lee" is both."""
 
 
-def find_fillings(discourse: Discourse, wanted: Iterable[Sequence[int]]) -> Iterator[Filling]:
+def find_fillings(
+    discourse: Discourse, judge: Judge, wanted: Iterable[Sequence[int]]
+) -> Iterator[Filling]:
     """Those of the instances that are `wanted` in each sentence. The others are not even nested."""
     for number, read in enumerate(wanted):
         if read:
-            yield from map(_Instances(discourse, number, read).filling, read)
+            yield from map(_Instances(discourse, judge, number, read).filling, read)
 
 
 class _Instances:
     """One sentence's frame instances."""
 
-    def __init__(self, discourse: Discourse, sentence: int, read: Sequence[int]) -> None:
-        self._discourse, self._sentence = discourse, sentence
+    def __init__(
+        self, discourse: Discourse, judge: Judge, sentence: int, read: Sequence[int]
+    ) -> None:
+        self._discourse, self._judge, self._sentence = discourse, judge, sentence
         self._tree = tree = discourse.trees[sentence]
         self._frames = tree.sentence.frames
         self._targets = {index: _target(tree, self._frames[index]) for index in read}
@@ -51,7 +54,7 @@ class _Instances:
                 parties += value.referents
         stance = Stance()
         if target is not None:
-            stance = stance_of(self._discourse, self._sentence, target, heads, parties)
+            stance = self._judge.stance(self._sentence, target, heads, parties)
         return Filling(self._sentence, index, tuple(values), stance)
 
     def _value(self, index: int, element: Element, head: int, target: int) -> Value:
@@ -78,7 +81,7 @@ class _Instances:
         """Whether `inner` is a clause or an event, from which no nesting leads to `outer`."""
         tree, instance, head = self._tree, self._frames[inner], self._targets[inner]
         assert head is not None
-        if not is_predicate(tree, head):
+        if not tree.is_predicate(head):
             # A noun that fills one of its own elements is a thing: the buyer, not the buying.
             is_thing = any(head in tree.within(element.span) for element in instance.elements)
             if is_thing or not instance.elements or not _has_verbs(instance.frame):

@@ -69,7 +69,7 @@ def _without(tree: Tree, skipped: range) -> Changes:
 
 
 def _as_verb(tree: Tree, word: int) -> Changes:
-    """ "Sídlí v Brně" has a verb, and so has "a vlastní slévárnu"."""
+    """There is a verb in "Sídlí v Brně", and in "a vlastní slévárnu"."""
     own = tree.words[word]
     verb = replace(own, upos="VERB", features=_FINITE)
     if own.head == ROOT and not tree.children(word, "cop"):

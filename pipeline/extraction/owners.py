@@ -3,10 +3,9 @@
 from framekb.ontology.extraction import Mention
 from framekb.ontology.relations import relation_words
 from framekb.pipeline.extraction.arguments import Arguments, slots, syntax
-from framekb.pipeline.extraction.arguments.marks import SUBJECTS
 from framekb.pipeline.extraction.discourse import Discourse
-from framekb.pipeline.extraction.reference.words import PEOPLE, is_among, sort_of
-from framekb.pipeline.tree import Tree
+from framekb.pipeline.extraction.reference.words import PEOPLE, sort_of
+from framekb.pipeline.tree import SUBJECTS, Tree
 
 _CONFIDENCE = 0.85
 _OPENING = 5
@@ -24,7 +23,7 @@ def may_lack_owner(tree: Tree, sentence: int, noun: int) -> bool:
     is_relative = (
         is_opening and syntax(tree.lang).drops_subjects and sort_of(tree, noun) == "relative"
     )
-    return is_relative or is_among(tree, noun, relation_words(tree.lang).ownerless)
+    return is_relative or tree.among(noun, relation_words(tree.lang).ownerless)
 
 
 def unsaid_owner(
@@ -39,7 +38,7 @@ def unsaid_owner(
     others = (w for slot in ("of", "for") for w in found.get(slot, ()))
     if any(not own or slots(tree, w) or discourse.denoted(sentence, w) != own for w in others):
         return None
-    if is_among(tree, noun, relation_words(tree.lang).ownerless):
+    if tree.among(noun, relation_words(tree.lang).ownerless):
         is_told = not own and (is_subject or len(found.get("self", ())) > 1)
         owners = (
             _spoken_of(discourse, range(max(sentence - 1, 0), sentence + 1), "ORG")

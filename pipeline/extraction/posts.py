@@ -1,5 +1,6 @@
 """The title of a post, from the noun that heads it."""
 
+from framekb.ontology.declension import is_acronym
 from framekb.ontology.extraction import Mention
 from framekb.ontology.relations import relation_words
 from framekb.pipeline.extraction.arguments import slots, syntax
@@ -13,10 +14,9 @@ def post_of(discourse: Discourse, sentence: int, noun: int) -> Mention:
     known = relation_words(tree.lang)
 
     def belongs(word: int) -> bool:
-        is_aside = {tree.forms[word], tree.lemmas[word]} & (known.neutral | known.former)
         is_entity = word in named or discourse.denoted(sentence, word)
         is_number = tree.words[word].upos == "NUM" or tree.forms[word][:1].isdigit()
-        return not (is_aside or is_entity or is_number)
+        return not (tree.among(word, known.asides) or is_entity or is_number)
 
     own = {noun}
     if not known.trailing.isdisjoint(tree.forms[noun + 1 : noun + 2]):
@@ -51,7 +51,7 @@ def _title(tree: Tree, first: int, noun: int, last: int) -> str:
     """The words in lower case, with the noun and its adjectives in their dictionary form."""
     is_inflected = tree.feature(noun, "Case") not in ("", "Nom") or syntax(tree.lang).head_last
     agreeing = {noun, *tree.children(noun, "amod")} if is_inflected else set()
-    agreeing |= {noun} if tree.has(noun, "Number=Plur") else set()
+    agreeing |= {noun} if tree.is_plural(noun) else set()
     title = ""
     for word in range(first, last + 1):
         text = tree.texts[word]
@@ -61,5 +61,5 @@ def _title(tree: Tree, first: int, noun: int, last: int) -> str:
                 (text.removesuffix(c) for c in syntax(tree.lang).copulas if text.endswith(c)), text
             )
         spaced = word > first and tree.words[word].span[0] > tree.words[word - 1].span[1]
-        title += " " * spaced + (text if text.isupper() and len(text) <= 4 else text.lower())
+        title += " " * spaced + (text if is_acronym(text) else text.lower())
     return title

@@ -15,7 +15,7 @@ from framekb.pipeline.extraction.discourse import Discourse
 from framekb.pipeline.extraction.expectations import expected_names
 from framekb.pipeline.extraction.overruling import standing
 from framekb.pipeline.extraction.periods import Dated
-from framekb.pipeline.extraction.stance import stance_of
+from framekb.pipeline.extraction.stance import Judge
 from framekb.pipeline.extraction.tenure import tenure
 from framekb.pipeline.extraction.ways import WayMatcher
 
@@ -48,25 +48,28 @@ class StatementFinder:
         groups = defaultdict(list)
         for candidate in (*worded, *learned):
             if any(candidate.signs.get(method) for method in self._methods):
-                key = candidate.key
-                symmetric = self._relations[candidate.relation].symmetric
-                groups[(*key[:2], frozenset(key[2:])) if symmetric else key].append(candidate)
+                ends = candidate.identities
+                is_symmetric = self._relations[candidate.relation].symmetric
+                key = candidate.relation, frozenset(ends) if is_symmetric else ends, candidate.at
+                groups[key].append(candidate)
         kept = (
             standing(scene.discourse, self._relations[g[0].relation], g) for g in groups.values()
         )
         return list(filter(None, kept))
 
-    def __call__(self, discourse: Discourse) -> list[Statement]:
+    def __call__(self, discourse: Discourse, judge: Judge) -> list[Statement]:
         if expected := expected_names(discourse, self._ways):
             discourse.read(expected)
         return [
-            self._statement(discourse, group, score)
+            self._statement(discourse, judge, group, score)
             for scene in scenes(discourse)
             for group in self.groups(scene)
             if (score := confidence(self._learned, scene, group)) >= THRESHOLD
         ]
 
-    def _statement(self, discourse: Discourse, group: list[Candidate], score: float) -> Statement:
+    def _statement(
+        self, discourse: Discourse, judge: Judge, group: list[Candidate], score: float
+    ) -> Statement:
         best = group[0]
         start, end, ended = tenure(discourse, best)
         relation, object_ = self._relations[best.relation], best.object
@@ -76,11 +79,9 @@ class StatementFinder:
             subject=best.subject.referent,
             subject_span=_evidence(discourse, best.subject),
             object=object_.period.start if isinstance(object_, Dated) else object_.referent,
-            object_span=object_.span
-            if isinstance(object_, Dated)
-            else _evidence(discourse, object_),
+            object_span=_evidence(discourse, object_),
             confidence=round(score, 3),
-            stance=self._stance(discourse, best),
+            stance=self._stance(judge, best),
             at=best.at.referent if best.at else None,
             start=start,
             end=end,
@@ -89,19 +90,17 @@ class StatementFinder:
             methods=tuple(m for m in METHODS if any(c.signs.get(m) for c in group)),
         )
 
-    def _stance(self, discourse: Discourse, candidate: Candidate) -> Stance:
-        ends = (candidate.subject, candidate.object, candidate.at)
-        parties = [end.referent for end in ends if isinstance(end, Mention)]
-        if self._relations[candidate.relation].harmful:
-            parties = []
-        return stance_of(discourse, candidate.sentence, candidate.trigger, candidate.ends, parties)
+    def _stance(self, judge: Judge, candidate: Candidate) -> Stance:
+        is_harmful = self._relations[candidate.relation].harmful
+        parties = [] if is_harmful else [end.referent for end in candidate.mentions]
+        return judge.stance(candidate.sentence, candidate.trigger, candidate.ends, parties)
 
 
 def _is_crossed(candidate: Candidate, worded: list[Candidate]) -> bool:
     """Whether the words pair both its ends, but each with another: Leo and Leeds, in "Ada lives in
     Leeds and Leo in York"."""
-    pairs = [c.key[2:4] for c in worded if c.relation == candidate.relation]
-    subject, object_ = own = candidate.key[2:4]
+    pairs = [c.identities for c in worded if c.relation == candidate.relation]
+    subject, object_ = own = candidate.identities
     return (
         own not in pairs
         and any(p[0] == subject for p in pairs)
@@ -123,8 +122,9 @@ def _skips_a_person(scene: Scene, candidate: Candidate) -> bool:
     )
 
 
-def _evidence(discourse: Discourse, mention: Mention) -> Span:
+def _evidence(discourse: Discourse, end: Mention | Dated) -> Span:
     """Where the sentence names the referent, or else the words that stand for it."""
-    names = discourse.named[mention.sentence].values()
-    own = (name.span for name in names if name.referent == mention.referent)
-    return mention.span if mention.kind in ("name", "demonym") else next(own, mention.span)
+    if isinstance(end, Dated) or end.kind in ("name", "demonym"):
+        return end.span
+    names = discourse.named[end.sentence].values()
+    return next((name.span for name in names if name.referent == end.referent), end.span)

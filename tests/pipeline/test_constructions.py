@@ -10,6 +10,7 @@ from framekb.pipeline.extraction.confidence import THRESHOLD, floored, probabili
 from framekb.pipeline.extraction.constructions.constructicon import decode, shipped
 from framekb.pipeline.extraction.constructions.matcher import fits
 from framekb.pipeline.extraction.discourse import Discourse
+from framekb.pipeline.extraction.stance import Judge
 from framekb.pipeline.extraction.statements import METHODS, StatementFinder
 
 LIFE = {("born_on", "1931"), ("died_on", "2004")}
@@ -37,7 +38,8 @@ def parsed():
 
 
 def facts(article, learned=None, methods=METHODS):
-    statements = StatementFinder(built_in(), learned, methods)(Discourse(article))
+    discourse = Discourse(article)
+    statements = StatementFinder(built_in(), learned, methods)(discourse, Judge(discourse))
     return {
         (statement.relation, article.sentences[statement.sentence].at(statement.object_span))
         for statement in statements

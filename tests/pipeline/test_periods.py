@@ -107,12 +107,3 @@ def test_relative_dates_need_an_article_date_that_is_fine_enough():
     assert shown(sentences, "2022") == "2021"
     assert shown(sentences, "2022-01") == "2021, 2021-12"
     assert shown(sentences, "2022-01-01") == "2021, 2021-12, 2021-12-31"
-
-
-def test_each_end_of_a_range_has_its_own_words():
-    [[tree]] = trees(("en", "Ada Moreno (20 October 1826 – 5 November 1897) was a poet."))
-    [life] = find_periods(tree, "")
-    assert [(tree.sentence.at(end.span), end.period.start) for end in life.ends] == [
-        ("20 October 1826", "1826-10-20"),
-        ("5 November 1897", "1897-11-05"),
-    ]

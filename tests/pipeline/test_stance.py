@@ -7,7 +7,7 @@ from msgspec.structs import replace
 import framekb
 from framekb.ontology.annotation import Article
 from framekb.pipeline.extraction.discourse import Discourse
-from framekb.pipeline.extraction.stance import stance_of
+from framekb.pipeline.extraction.stance import Judge
 
 LINES = (Path(__file__).parent / "data" / "stances.txt").read_text("utf-8").splitlines()
 CASES = [tuple(line.split(" | ")) for line in LINES if not line.startswith("#")]
@@ -51,7 +51,8 @@ def judged(article, marked, parties=()):
 
     names = [referent.name for referent in discourse.referents]
     numbers = [n for n, name in enumerate(names) if any(party in name for party in parties)]
-    stance = stance_of(discourse, *find("["), [find("{")[1]] if "{" in marked else [], numbers)
+    arguments = [find("{")[1]] if "{" in marked else []
+    stance = Judge(discourse).stance(*find("["), arguments, numbers)
     return stance, None if stance.speaker is None else names[stance.speaker]
 
 
@@ -71,10 +72,7 @@ def test_stance(parsed, case):
     assert ("negated" if stance.negated else stance.modality or "fact") == case[1]
 
 
-@pytest.mark.parametrize(
-    ("lang", "text", "party", "speaker"),
-    OWN_AFFAIRS,
-)
+@pytest.mark.parametrize(("lang", "text", "party", "speaker"), OWN_AFFAIRS)
 def test_a_party_is_believed_about_itself_and_nobody_else_is(parsed, lang, text, party, speaker):
     article = parsed[text]
     own, name = judged(article, text, [party])
@@ -83,10 +81,7 @@ def test_a_party_is_believed_about_itself_and_nobody_else_is(parsed, lang, text,
     assert (other.modality, name) == ("said", speaker)
 
 
-@pytest.mark.parametrize(
-    "text",
-    OUTSIDERS,
-)
+@pytest.mark.parametrize("text", OUTSIDERS)
 def test_an_outsider_does_not_speak_for_a_party(parsed, text):
     stance, speaker = judged(parsed[text], text, ["Halvard"])
     assert (stance.modality, speaker) == ("said", "Tom Reed")

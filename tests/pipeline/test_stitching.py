@@ -4,6 +4,7 @@ from framekb.ontology.annotation import ROOT, Article, Element, FrameInstance, N
 from framekb.ontology.extraction import Period
 from framekb.pipeline.extraction.discourse import Discourse
 from framekb.pipeline.extraction.fillings import find_fillings
+from framekb.pipeline.extraction.stance import Judge
 from framekb.pipeline.parser import Parser
 
 # Language, text with a word in brackets, and a part of each name that the word stands for.
@@ -80,7 +81,8 @@ def read():
 
 
 def all_fillings(discourse):
-    return find_fillings(discourse, (range(len(t.sentence.frames)) for t in discourse.trees))
+    wanted = (range(len(tree.sentence.frames)) for tree in discourse.trees)
+    return find_fillings(discourse, Judge(discourse), wanted)
 
 
 def values(discourse, frame):

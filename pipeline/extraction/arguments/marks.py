@@ -2,22 +2,19 @@
 
 from collections import defaultdict
 from functools import cache
-from typing import Literal
 
 from msgspec import Struct
 
 from framekb.ontology.languages import knowledge
 from framekb.ontology.morphology import strip_particles
-from framekb.ontology.relations import Slot
+from framekb.ontology.relations import Event, Slot
 from framekb.pipeline.extraction.reference.genders import of_participle
-from framekb.pipeline.extraction.reference.words import is_plural, is_possessive, pronouns
-from framekb.pipeline.tree import Tree
+from framekb.pipeline.extraction.reference.words import is_possessive, pronouns
+from framekb.pipeline.tree import SUBJECTS, Tree
 
 Arguments = dict[Slot, list[int]]
 """The head of each argument. A verb stands as its own argument where its subject is dropped."""
-Event = Literal["state", "start", "end"]
 
-SUBJECTS = ("nsubj", "nsubj:pass", "dislocated")
 _NOMINALS = (*SUBJECTS, "obj", "iobj", "obl", "obl:agent", "nmod", "nmod:poss", "compound", "amod")
 
 
@@ -156,7 +153,7 @@ def _tell_subject_from_object(tree: Tree, verb: int, found: Arguments) -> None:
 
     both = subjects + found["object"]
     fitting = [w for w in both if agrees(w) and case_of(tree, w) in ("Nom", "")]
-    if not fitting and not is_plural(tree, verb):  # a case is misread more often than a gender
+    if not fitting and not tree.is_plural(verb):  # a case is misread more often than a gender
         fitting = [w for w in both if agrees(w) and tree.words[w].upos == "NOUN"]
     if len(both) == 2 and len(fitting) == 1 and (len(subjects) == 2 or not agrees(subjects[0])):
         found["subject"], found["object"] = fitting, [w for w in both if w not in fitting]

@@ -1,18 +1,11 @@
 """Whom a noun is said of, and what it belongs to."""
 
 from framekb.ontology.annotation import ROOT
-from framekb.ontology.relations import Slot
-from framekb.pipeline.extraction.arguments.marks import (
-    SUBJECTS,
-    Arguments,
-    is_verb,
-    marked,
-    slots,
-    syntax,
-)
+from framekb.ontology.relations import Event, Slot
+from framekb.pipeline.extraction.arguments.marks import Arguments, is_verb, marked, slots, syntax
 from framekb.pipeline.extraction.arguments.verbs import of_verb, surface_subject
-from framekb.pipeline.extraction.reference.words import is_plural, sort_of
-from framekb.pipeline.tree import Tree
+from framekb.pipeline.extraction.reference.words import sort_of
+from framekb.pipeline.tree import SUBJECTS, Tree
 
 _OWNERS: tuple[Slot, ...] = ("of", "at", "for")
 _PLACES: tuple[Slot, ...] = ("in", "at", "from")
@@ -66,15 +59,14 @@ def of_noun(tree: Tree, noun: int) -> Arguments:
 def _is_aside_on_noun(tree: Tree, noun: int) -> bool:
     """As in "The poet, a resident of Leeds, said"."""
     head = tree.words[noun].head
-    is_alone = tree.children(head, "appos", "conj") == [noun] and not tree.children(
-        noun, "appos", "flat", "conj"
-    )
+    is_alone = tree.children(head, "appos", "conj") == [noun]
+    is_alone = is_alone and not tree.children(noun, "appos", "flat", "conj")
     return is_alone and tree.words[head].relation in SUBJECTS and sort_of(tree, head) == "person"
 
 
 def _introduced(tree: Tree, noun: int) -> list[int]:
     """The subject after an opening phrase: "A native of Leeds, Ada writes novels"."""
-    if tree.children(noun, "case", "mark", "appos", "flat", "conj") or is_plural(tree, noun):
+    if tree.children(noun, "case", "mark", "appos", "flat", "conj") or tree.is_plural(noun):
         return []
     phrase = [word for word in tree.subtree(noun) if tree.forms[word] != ","]
     names = (word for word in tree.children(noun) if tree.words[word].upos == "PROPN")
@@ -124,7 +116,7 @@ def titling_verb(tree: Tree, noun: int) -> int | None:
     )
 
 
-def titling_event(tree: Tree, verb: int) -> str | None:
+def titling_event(tree: Tree, verb: int) -> Event | None:
     """Whether the title that `verb` gives then holds, starts or ends."""
     known = syntax(tree.lang)
     return known.making.get(tree.lemmas[verb]) or known.becoming.get(tree.lemmas[verb])

@@ -2,7 +2,6 @@
 
 from framekb.ontology.annotation import ROOT
 from framekb.pipeline.extraction.arguments.marks import (
-    SUBJECTS,
     Arguments,
     case_of,
     is_verb,
@@ -11,7 +10,7 @@ from framekb.pipeline.extraction.arguments.marks import (
     syntax,
 )
 from framekb.pipeline.extraction.reference.words import pronouns
-from framekb.pipeline.tree import Tree
+from framekb.pipeline.tree import SUBJECTS, Tree
 
 _NEAR = 4
 """How far apart two joined verbs may be and share what follows: "founded and now leads Acme"."""

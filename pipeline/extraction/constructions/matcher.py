@@ -99,15 +99,7 @@ def candidate(scene: Scene, pair: Pair, relation: str, signs: dict[str, float]) 
 def worded_as(pair: Pair, worded: Sequence[Candidate]) -> set[str]:
     """The relations that the ways found between the two ends, in either direction."""
     ends = {pair.subject.identity, pair.object.identity}
-    return {
-        each.relation
-        for each in worded
-        if ends
-        == {
-            each.subject.referent,
-            each.object.referent if isinstance(each.object, Mention) else each.object.period,
-        }
-    }
+    return {each.relation for each in worded if ends == set(each.identities)}
 
 
 def may_state(

@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from framekb.ontology.annotation import ROOT
 from framekb.ontology.extraction import Mention, Period
+from framekb.pipeline.extraction.candidates import identity_of
 from framekb.pipeline.extraction.discourse import Discourse
 from framekb.pipeline.extraction.periods import Dated
 
@@ -29,7 +30,6 @@ class End(Struct, frozen=True):
     words: range
     head: int
     identity: int | Period
-    """Its referent, or its period."""
 
 
 class Pair(Struct, frozen=True):
@@ -96,8 +96,7 @@ class Scene:
             is_demonym = value.kind == "demonym"
             kind = "DEMONYM" if is_demonym else self.discourse.referents[value.referent].type
         words = self.tree.within(value.span)
-        identity = value.referent if isinstance(value, Mention) else value.period
-        return End(value, kind, words, self.tree.head(words), identity) if words else None
+        return End(value, kind, words, self.tree.head(words), identity_of(value)) if words else None
 
     def pairs(self) -> Iterator[Pair]:
         """The near pairs that have no rival."""

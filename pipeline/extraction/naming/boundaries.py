@@ -133,10 +133,9 @@ def _reach_last_noun(line: Line, spot: Spot) -> None:
         or line.is_capital(after + 1)
     ):
         return
-    is_plural = line.tree.has(after, "Number=Plur") and line.tree.words[spot.last].head == after
-    is_own = line.tree.words[spot.last].relation == "compound" and not is_place(
-        line.written(spot.first, spot.last)
-    )
+    is_plural = line.tree.is_plural(after) and line.tree.words[spot.last].head == after
+    is_compound = line.tree.words[spot.last].relation == "compound"
+    is_own = is_compound and not is_place(line.written(spot.first, spot.last))
     is_cut = is_plural and (spot.type == "LOC" or line.upos(spot.last) != "PROPN")
     # A firm's one word is seldom followed by a product that has none: "Orlen Dredging".
     is_halved = spot.type == "ORG" and spot.first == spot.last and not line.is_title(after)

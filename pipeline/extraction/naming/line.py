@@ -113,9 +113,7 @@ class Line:
         return self.tree.tags[word] if 0 <= word < self.size else ""
 
     def among(self, word: int, words: Words) -> bool:
-        if not 0 <= word < self.size:
-            return False
-        return self.tree.forms[word] in words or self.tree.lemmas[word] in words
+        return 0 <= word < self.size and self.tree.among(word, words)
 
     def feature(self, word: int, name: str) -> str:
         return self.tree.feature(word, name)

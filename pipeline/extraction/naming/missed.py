@@ -95,7 +95,7 @@ def _type(line: Line, first: int, last: int) -> EntityType | None:
         return "LOC" if is_place(line.written(first, last)) or last + 3 in line.spot_at else None
     if line.upos(last) != "PROPN" or len(line.texts[last]) == 1:
         return None
-    is_noun = line.among(last, line.known.organisation_heads) or line.tree.has(last, "Number=Plur")
+    is_noun = line.among(last, line.known.organisation_heads) or line.tree.is_plural(last)
     if cues.has_title(line, first, last) and not is_noun and not line.texts[last].isupper():
         return "PER"
     if (line.is_capital(first - 1) and first - 1 != line.opening) or line.is_capital(last + 1):

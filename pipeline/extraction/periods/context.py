@@ -75,7 +75,7 @@ class Context:
         return any(
             (word := tree.words[number]).relation in ("nummod", "nummod:gov", "compound")
             and word.head > number
-            and (tree.has(word.head, "Number=Plur") or tree.words[word.head].upos == "NUM")
+            and (tree.is_plural(word.head) or tree.words[word.head].upos == "NUM")
             for number in tree.within(span)[-1:]
         )
 
@@ -101,15 +101,7 @@ class Context:
         features = {f for word in group for f in tree.words[word].features.split("|")}
         if "Tense=Fut" in features or compiled(known.future).search(written):
             return 1
-        if (
-            "Tense=Past" in features
-            or "Tense=Imp" in features
-            or compiled(known.past).search(written)
-        ):
+        if features & {"Tense=Past", "Tense=Imp"} or compiled(known.past).search(written):
             return -1
         # A perfective verb has no present: "přijede v pondělí".
-        return (
-            1
-            if {"Aspect=Perf", "Tense=Pres", "VerbForm=Fin"} <= features and len(group) == 1
-            else 0
-        )
+        return int(len(group) == 1 and {"Aspect=Perf", "Tense=Pres", "VerbForm=Fin"} <= features)

@@ -30,15 +30,6 @@ class Dated(Struct, frozen=True):
     period: Period
     marker: Marker = "at"
     """`between` runs from `period.start` to `period.end`: "from 1990 to 1995", "1931–2004"."""
-    start_span: Span | None = None
-    end_span: Span | None = None
-    """The words of each end of a `between`."""
-
-    @property
-    def ends(self) -> tuple["Dated", ...]:
-        """The two ends of a `between`, each as a date of its own. Otherwise, nothing."""
-        pairs = ((self.start_span, self.period.start), (self.end_span, self.period.end))
-        return tuple(Dated(span, Period(iso, iso)) for span, iso in pairs if span)
 
 
 def find_periods(tree: Tree, article_date: str, quoted: Set[int] = frozenset()) -> list[Dated]:
@@ -101,9 +92,8 @@ class _Finder:
         filler = rf"(?:(?:{known.filler})[\s-]*)*"
         if compiled(rf"\s*{filler}(?:{link})\s*{filler}").fullmatch(gap):
             return True
-        in_brackets = self._text.rfind("(", 0, first.span[0]) > self._text.rfind(
-            ")", 0, first.span[0]
-        )
+        before = self._text[: first.span[0]]
+        in_brackets = before.rfind("(") > before.rfind(")")
         return in_brackets and _DASH_AMONG_PLACES.fullmatch(gap) is not None
 
     def _abbreviated_range(self, e: Expression) -> tuple[Expression, Expression] | None:
@@ -112,10 +102,9 @@ class _Finder:
             return e, replace(e, span=short.span(1), year=e.year // 100 * 100 + int(short[1]))
         if e.day and self._text[e.span[0]].isdecimal():
             before = compiled(_DAY_BEFORE.format(to=self._to))
-            if day := before.search(self._text, max(0, e.span[0] - 16), e.span[0]):
-                return (
-                    (Expression(day.span(1), day=int(day[1])), e) if int(day[1]) < e.day else None
-                )
+            day = before.search(self._text, max(0, e.span[0] - 16), e.span[0])
+            if day and int(day[1]) < e.day:
+                return Expression(day.span(1), day=int(day[1])), e
         return None
 
     def _range(self, first: Expression, last: Expression) -> Dated | None:
@@ -127,9 +116,8 @@ class _Finder:
         opening, closing = completed(first, last), completed(last, first)
         start, end = self._period(opening, span), self._period(closing, span)
         if start and end and start.start > end.end and first.year is None and last.year:
-            start = self._period(
-                replace(opening, year=last.year - 1), span
-            )  # "November to May 2020"
+            # "November to May 2020" begins in 2019.
+            start = self._period(replace(opening, year=last.year - 1), span)
         if not start or not end or start.start[: len(end.end)] > end.end:
             return None
-        return Dated(span, Period(start.start, end.end), "between", first.span, last.span)
+        return Dated(span, Period(start.start, end.end), "between")

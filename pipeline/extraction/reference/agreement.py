@@ -4,7 +4,7 @@ from collections.abc import Container, Mapping, Sequence
 from itertools import islice
 
 from framekb.ontology.annotation import ROOT
-from framekb.pipeline.extraction.reference.anaphors import SUBJECTS, Anaphor, is_predicate
+from framekb.pipeline.extraction.reference.anaphors import Anaphor
 from framekb.pipeline.extraction.reference.cast import Cast
 from framekb.pipeline.extraction.reference.phrases import Phrases
 from framekb.pipeline.extraction.reference.salience import (
@@ -15,7 +15,8 @@ from framekb.pipeline.extraction.reference.salience import (
     Antecedent,
     subject_over,
 )
-from framekb.pipeline.extraction.reference.words import is_among, sort_of
+from framekb.pipeline.extraction.reference.words import sort_of
+from framekb.pipeline.tree import SUBJECTS
 
 _UNKNOWN_GENDER = 0.7
 _BOUND = 3.0
@@ -47,7 +48,7 @@ class Fit:
         self._is_quoted = word in phrases.quoted
         self._is_subject = tree.words[word].relation in SUBJECTS or anaphor.kind == "dropped"
         near = islice(tree.ancestors(word), DEPTH)
-        above = subject_over(tree, word, {w for w in near if w in heads and is_predicate(tree, w)})
+        above = subject_over(tree, word, {w for w in near if w in heads and tree.is_predicate(w)})
         self._subject = self._favoured = None if above is None else heads.get(above)
         self._has_subject = above is not None
         self._barred: set[tuple[int, ...]] = set()
@@ -207,7 +208,7 @@ class Fit:
             return 0.0
         tree = self._phrases.tree
         verb = anaphor.word if anaphor.kind == "dropped" else tree.words[anaphor.word].head
-        speaks = self._is_subject and is_among(tree, verb, self._phrases.known.saying)
+        speaks = self._is_subject and tree.among(verb, self._phrases.known.saying)
         return 0.3 if speaks else 1.0 if antecedent.is_subject or not self._is_subject else 0.3
 
     def _of_description(self, antecedent: Antecedent) -> float:

@@ -15,16 +15,12 @@ from framekb.pipeline.extraction.reference.words import (
     PEOPLE,
     Dropping,
     Pronoun,
-    is_among,
-    is_plural,
     pronouns,
     reference_words,
     sort_of,
 )
-from framekb.pipeline.tree import Tree
+from framekb.pipeline.tree import AUXILIARIES, SUBJECTS, Tree
 
-SUBJECTS = ("nsubj", "nsubj:pass", "dislocated")
-_AUXILIARIES = ("aux", "aux:pass", "cop")
 _CLAUSES = ("root", "conj", "ccomp", "advcl", "parataxis")
 _NARROWING = ("amod", "nmod", "nmod:poss", "compound", "nummod", "flat", "acl", "acl:relcl", "det")
 
@@ -61,7 +57,7 @@ def _is_empty(tree: Tree, word: int) -> bool:
     head = tree.words[word].head
     if head == ROOT or tree.words[word].relation not in (*SUBJECTS, "obj"):
         return True
-    if is_among(tree, head, reference_words(tree.lang).impersonal) or tree.children(head, "csubj"):
+    if tree.among(head, reference_words(tree.lang).impersonal) or tree.children(head, "csubj"):
         return True
     if tree.words[head].upos != "VERB":
         return sort_of(tree, head) not in (*BODIES, "either", "place")
@@ -80,7 +76,7 @@ def description_at(tree: Tree, noun: int, is_personal: bool) -> Anaphor | None:
         is_known = not known.articles or tree.forms[noun - 1] in known.articles or sort != "pair"
         two = Anaphor(noun, "description", Pronoun(types=("PER",), plural=True))
         return two if is_known and not tree.children(noun, "cop", "amod") else None
-    if sort == "company" and is_plural(tree, noun) and relation in SUBJECTS:
+    if sort == "company" and tree.is_plural(noun) and relation in SUBJECTS:
         is_known = [tree.forms[c] in known.articles for c in tree.children(noun)] == [True]
         two = Anaphor(noun, "description", Pronoun(types=("ORG",), plural=True))
         return two if is_known else None
@@ -89,7 +85,7 @@ def description_at(tree: Tree, noun: int, is_personal: bool) -> Anaphor | None:
     if sort == "relative" or relation in ("appos", "xcomp", "flat", "amod"):
         return None
     is_named = any(tree.words[word].upos != "NOUN" for word in tree.children(noun, "appos"))
-    if is_plural(tree, noun) or is_named or tree.children(noun, "cop"):
+    if tree.is_plural(noun) or is_named or tree.children(noun, "cop"):
         return None
     markers = tree.children(noun, "det", "case", "mark")
     if any(tree.forms[marker] in known.as_words for marker in markers):
@@ -112,7 +108,7 @@ def is_pair(tree: Tree, noun: int) -> bool:
     pairs = reference_words(tree.lang).nouns.pairs
     if f"{tree.forms[noun - 1]} {tree.lemmas[noun]}" in pairs:
         return True
-    return is_among(tree, noun, pairs) and sort_of(tree, noun) == "pair"
+    return tree.among(noun, pairs) and sort_of(tree, noun) == "pair"
 
 
 def _narrows(tree: Tree, modifier: int) -> bool:
@@ -123,13 +119,7 @@ def _narrows(tree: Tree, modifier: int) -> bool:
     if sort_of(tree, noun) in PEOPLE and country_of_demonym(form, tree.lang):
         return False
     harmless = (known.articles, known.demonstratives, known.neutral)
-    return not (
-        any(is_among(tree, modifier, own) for own in harmless) or re.search(known.ages, form)
-    )
-
-
-def is_predicate(tree: Tree, word: int) -> bool:
-    return tree.words[word].upos == "VERB" or bool(tree.children(word, *_AUXILIARIES))
+    return not (any(tree.among(modifier, own) for own in harmless) or re.search(known.ages, form))
 
 
 def dropped_at(tree: Tree, word: int) -> Anaphor | None:
@@ -138,7 +128,7 @@ def dropped_at(tree: Tree, word: int) -> Anaphor | None:
     rules = known.dropping
     if rules is None or own.relation not in (("root",) if rules.topics else _CLAUSES):
         return None
-    if not (rules.topics or is_predicate(tree, word)) or is_among(tree, word, known.impersonal):
+    if not (rules.topics or tree.is_predicate(word)) or tree.among(word, known.impersonal):
         return None
     if _has_subject(tree, word, rules):
         return None
@@ -175,7 +165,7 @@ def _follows_bare_noun(tree: Tree, verb: int, shows_gender: bool) -> bool:
 
 def _agreement(tree: Tree, word: int, rules: Dropping) -> Pronoun | None:
     """The number and gender that a predicate shows, if it is finite and in the third person."""
-    auxiliaries = tree.children(word, *_AUXILIARIES)
+    auxiliaries = tree.children(word, *AUXILIARIES)
     if rules.topics:
         ending = tree.forms[max([word, *auxiliaries])]
         return Pronoun() if re.search(rules.singular, ending) else None
@@ -186,9 +176,9 @@ def _agreement(tree: Tree, word: int, rules: Dropping) -> Pronoun | None:
     if tree.has(word, "Mood=Nec"):
         return None
     singular, plural = (re.search(p, tree.forms[finite]) for p in (rules.singular, rules.plural))
-    if plural and (not singular or is_plural(tree, finite)):
-        return Pronoun(plural=True) if is_plural(tree, finite) else None
-    if not singular or (not rules.agreeing and finite != word and is_plural(tree, word)):
+    if plural and (not singular or tree.is_plural(finite)):
+        return Pronoun(plural=True) if tree.is_plural(finite) else None
+    if not singular or (not rules.agreeing and finite != word and tree.is_plural(word)):
         return None
     agrees = not rules.agreeing or any(tree.lemmas[a] in rules.agreeing for a in auxiliaries)
     gender = (of_participle(tree, word) or of_participle(tree, finite)) if agrees else ""
@@ -210,8 +200,8 @@ def _has_subject(tree: Tree, verb: int, rules: Dropping) -> bool:
     objects = tree.children(verb, "obj")
     if rules.agreeing and any(child > verb for child in objects):
         # A subject after its verb passes for an object: "è morto il poeta", "lo dice Rossi".
-        auxiliaries = tree.children(verb, *_AUXILIARIES)
+        auxiliaries = tree.children(verb, *AUXILIARIES)
         intransitive = any(tree.lemmas[a] in rules.agreeing for a in auxiliaries)
-        reports = is_among(tree, verb, reference_words(tree.lang).saying)
+        reports = tree.among(verb, reference_words(tree.lang).saying)
         return intransitive or reports or len(objects) > 1 or bool(tree.children(verb, "expl"))
     return False

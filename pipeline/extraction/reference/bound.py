@@ -2,11 +2,11 @@
 
 from itertools import islice
 
-from framekb.pipeline.extraction.reference.anaphors import SUBJECTS, Anaphor
+from framekb.pipeline.extraction.reference.anaphors import Anaphor
 from framekb.pipeline.extraction.reference.cast import Cast
 from framekb.pipeline.extraction.reference.phrases import Phrases
 from framekb.pipeline.extraction.reference.salience import subject_over
-from framekb.pipeline.extraction.reference.words import is_among
+from framekb.pipeline.tree import SUBJECTS
 
 _REACH = 4
 
@@ -68,7 +68,7 @@ def speaker_of(phrases: Phrases, anaphor: Anaphor, cast: Cast) -> int | None:
     fits = len(mentions) == 1 and cast.referents[mentions[0].referent].type in anaphor.wants.types
     # What the speaker quotes in turn has another "I".
     verbs = islice(tree.ancestors(anaphor.word), 1, 2 * _REACH)
-    nested = any(verb in quoted and is_among(tree, verb, phrases.known.saying) for verb in verbs)
+    nested = any(verb in quoted and tree.among(verb, phrases.known.saying) for verb in verbs)
     return speaker if fits and not nested else None
 
 

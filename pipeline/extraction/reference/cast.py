@@ -5,13 +5,7 @@ from collections.abc import Sequence
 
 from framekb.ontology.extraction import Referent
 from framekb.pipeline.extraction.reference import genders
-from framekb.pipeline.extraction.reference.words import (
-    BODIES,
-    Gender,
-    is_among,
-    reference_words,
-    sort_of,
-)
+from framekb.pipeline.extraction.reference.words import BODIES, Gender, reference_words, sort_of
 from framekb.pipeline.tree import Tree
 
 
@@ -36,15 +30,15 @@ class Cast:
         """Note that `noun` is said of `referent`, or of somebody unnamed."""
         known, sort = reference_words(tree.lang), sort_of(tree, noun)
         near = [*tree.children(noun), *range(max(noun - 2, 0), noun)]
-        if not any(is_among(tree, word, known.displacing) for word in near):
+        if not any(tree.among(word, known.displacing) for word in near):
             self._called[tree.lemmas[noun]].add(referent)
         if referent is None:
             return
         if sort in BODIES:
             self._is_business.setdefault(referent, sort != "institution")
-        elif is_among(tree, noun, known.nouns.feminine):
+        elif tree.among(noun, known.nouns.feminine):
             self._genders[referent] = "Fem"
-        elif is_among(tree, noun, known.nouns.masculine):
+        elif tree.among(noun, known.nouns.masculine):
             self._genders[referent] = "Masc"
 
     def called(self, lemma: str) -> set[int | None]:

@@ -7,7 +7,7 @@ from typing import cast
 
 from framekb.ontology.extraction import Referent
 from framekb.ontology.names import name_words
-from framekb.pipeline.extraction.reference.words import Gender, is_among, reference_words
+from framekb.pipeline.extraction.reference.words import Gender, reference_words
 from framekb.pipeline.tree import Tree
 
 _LOCALES = (
@@ -23,9 +23,9 @@ def of_noun(tree: Tree, noun: int) -> Gender:
     known = reference_words(tree.lang)
     if known.gendered:
         return cast(Gender, tree.feature(noun, "Gender"))
-    if is_among(tree, noun, known.nouns.feminine):
+    if tree.among(noun, known.nouns.feminine):
         return "Fem"
-    return "Masc" if is_among(tree, noun, known.nouns.masculine) else ""
+    return "Masc" if tree.among(noun, known.nouns.masculine) else ""
 
 
 def of_participle(tree: Tree, verb: int) -> Gender:

@@ -6,7 +6,6 @@ from functools import lru_cache
 
 from framekb.ontology.extraction import Mention
 from framekb.pipeline.extraction.reference import genders
-from framekb.pipeline.extraction.reference.anaphors import SUBJECTS
 from framekb.pipeline.extraction.reference.cast import Cast
 from framekb.pipeline.extraction.reference.naming import Naming
 from framekb.pipeline.extraction.reference.salience import MAIN_SUBJECT, Antecedent, role_weight
@@ -15,12 +14,10 @@ from framekb.pipeline.extraction.reference.words import (
     BODIES,
     PEOPLE,
     Gender,
-    is_among,
-    is_plural,
     reference_words,
     sort_of,
 )
-from framekb.pipeline.tree import Tree
+from framekb.pipeline.tree import SUBJECTS, Tree
 
 _PEOPLE_FRAMES = ("People", "Kinship", "Medical_professionals", "Leadership", "Performers")
 """How the names begin of frames whose nouns are often people."""
@@ -121,14 +118,14 @@ class Phrases:
             if tree.words[marker].relation == "cop" or tree.forms[marker] in self.known.as_words:
                 return None
         sort = sort_of(tree, noun)
-        speaks = word.relation in SUBJECTS and is_among(tree, word.head, self.known.saying)
+        speaks = word.relation in SUBJECTS and tree.among(word.head, self.known.saying)
         if sort in BODIES or sort in PEOPLE:
             type_ = "ORG" if sort in BODIES else "PER"
         elif sort == "either" or (not sort and (word.upos == "PROPN" or noun in self.personal)):
             type_ = ""
         else:
             type_ = "" if speaks or (not sort and word.relation in SUBJECTS) else "thing"
-        plural = is_plural(tree, noun) or (type_ == "thing" and bool(tree.children(noun, "conj")))
+        plural = tree.is_plural(noun) or (type_ == "thing" and bool(tree.children(noun, "conj")))
         found = self.unnamed(noun, type_, genders.of_noun(tree, noun), plural)
         if not type_ and not (sort or speaks or word.upos == "PROPN" or noun in self.personal):
             found.type = "unlisted"

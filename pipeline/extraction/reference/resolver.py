@@ -10,7 +10,6 @@ from framekb.ontology.extraction import Mention, Referent
 from framekb.pipeline.extraction.reference import genders
 from framekb.pipeline.extraction.reference.agreement import Fit
 from framekb.pipeline.extraction.reference.anaphors import (
-    SUBJECTS,
     Anaphor,
     description_at,
     dropped_at,
@@ -21,14 +20,8 @@ from framekb.pipeline.extraction.reference.bound import bound_to, speaker_of, to
 from framekb.pipeline.extraction.reference.cast import Cast
 from framekb.pipeline.extraction.reference.phrases import Phrases
 from framekb.pipeline.extraction.reference.salience import MAIN_SUBJECT, OBLIQUE, Antecedent, choose
-from framekb.pipeline.extraction.reference.words import (
-    BODIES,
-    is_among,
-    is_plural,
-    pronouns,
-    sort_of,
-)
-from framekb.pipeline.tree import Tree
+from framekb.pipeline.extraction.reference.words import BODIES, pronouns, sort_of
+from framekb.pipeline.tree import SUBJECTS, Tree
 
 _MEMORY = 60
 """How many phrases back an antecedent may lie, which keeps the cost linear."""
@@ -109,9 +102,9 @@ class _Reading:
                 return
         if antecedent := self._phrases.of_noun(noun):
             self._heads[noun] = antecedent
-            if antecedent.type == "PER" and not anaphor and not is_plural(tree, noun):
+            if antecedent.type == "PER" and not anaphor and not tree.is_plural(noun):
                 self._cast.call(None, tree, noun)
-        elif tree.children(noun, "cop") and not is_plural(tree, noun):  # "Ada is a singer"
+        elif tree.children(noun, "cop") and not tree.is_plural(noun):  # "Ada is a singer"
             for subject in tree.children(noun, *SUBJECTS):
                 for mention in self._phrases.denoted.get(subject, ()):
                     self._cast.call(mention.referent, tree, noun)
@@ -152,7 +145,7 @@ class _Reading:
         return choice if is_sure and fit.admits(choice[0]) else None
 
     def _two(self, anaphor: Anaphor) -> Choice | None:
-        """ "The couple" or "the companies", where the last sentence spoke of just two."""
+        """Whom "the couple" or "the companies" are, where the last sentence spoke of just two."""
         [type_] = anaphor.wants.types
         near = [a for a in self._recent if a.sentence >= self._phrases.number - 1]
         people = dict.fromkeys(a.identity for a in near if a.type in (type_, "") and not a.plural)
@@ -174,9 +167,9 @@ class _Reading:
         return (found, _BY_TITLE) if fit.allows_title(found) else None
 
     def _only_one(self, anaphor: Anaphor) -> Choice | None:
-        """ "The retailer" or "the singer", where the story has had one firm or one person in it."""
+        """Who "the retailer" or "the singer" is, where the story has had one firm or person."""
         tree, noun = self._tree, anaphor.word
-        if is_among(tree, noun, self._phrases.known.nouns.epithets):
+        if tree.among(noun, self._phrases.known.nouns.epithets):
             type_ = "PER"
         elif sort_of(tree, noun) in ("company", "business"):
             type_ = "ORG"
@@ -190,7 +183,8 @@ class _Reading:
         )
         is_topic = is_topic or sort_of(tree, noun) == "company" or found[-1].sentence == 0
         is_apt = type_ == "PER" or self._cast.is_business(found[-1].identity[0]) is not False
-        is_next = (":" not in tree.forms[:noun]) <= self._phrases.number - found[-1].sentence <= 2
+        nearest = 0 if ":" in tree.forms[:noun] else 1
+        is_next = nearest <= self._phrases.number - found[-1].sentence <= 2
         is_subject = tree.words[noun].relation in SUBJECTS
         if type_ == "PER" and (gender := genders.of_noun(tree, noun)):
             is_apt = self._cast.gender(found[-1].identity[0], tree.lang) in ("", gender)

@@ -8,9 +8,8 @@ from operator import itemgetter
 from msgspec import Struct
 
 from framekb.ontology.annotation import ROOT
-from framekb.pipeline.extraction.reference.anaphors import SUBJECTS
 from framekb.pipeline.extraction.reference.words import Gender
-from framekb.pipeline.tree import Tree
+from framekb.pipeline.tree import SUBJECTS, Tree
 
 DECAY = 0.45
 """What is left of a mention's weight a sentence later."""

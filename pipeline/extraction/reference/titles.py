@@ -13,14 +13,7 @@ from framekb.ontology.morphology import strip_particles
 from framekb.ontology.names import name_words
 from framekb.pipeline.extraction.naming.line import quoted_after
 from framekb.pipeline.extraction.reference.naming import Naming
-from framekb.pipeline.extraction.reference.words import (
-    BODIES,
-    PEOPLE,
-    is_among,
-    is_plural,
-    reference_words,
-    sort_of,
-)
+from framekb.pipeline.extraction.reference.words import BODIES, PEOPLE, reference_words, sort_of
 from framekb.pipeline.tree import Tree
 
 _BESIDE = ("appos", "flat", "nmod", "compound")
@@ -51,7 +44,7 @@ class Titles:
         if noun in self.nouns or self._follows_another(noun, name):
             return
         # Czech and Latvian genitives pass for plurals: "společnosti Morvatex".
-        if is_plural(tree, noun) and (name.type == "PER" or not tree.feature(noun, "Case")):
+        if tree.is_plural(noun) and (name.type == "PER" or not tree.feature(noun, "Case")):
             others = [self._by_word.get(c) for c in name.dependents if self._is(c, "conj")]
             listed = [other.mention for other in others if other and other.type == name.type]
             if listed and noun < name.head:
@@ -94,12 +87,12 @@ class Titles:
 
     def _takes_plural(self, noun: int) -> bool:
         head = self._tree.words[noun].head
-        return head != ROOT and is_plural(self._tree, head)
+        return head != ROOT and self._tree.is_plural(head)
 
     def _is_free(self, noun: int, but: Naming | None = None) -> bool:
         """Whether `noun` is a singular that heads no clause and has no name of its own."""
         tree = self._tree
-        if not self._is_noun(noun) or is_plural(tree, noun) or tree.children(noun, "cop", "nsubj"):
+        if not self._is_noun(noun) or tree.is_plural(noun) or tree.children(noun, "cop", "nsubj"):
             return False
         own = (self._by_word.get(c) for c in tree.children(noun, "appos", "flat"))
         return not any(name and name is not but and name.type == "PER" for name in own)
@@ -147,7 +140,7 @@ class Titles:
         noun = tree.words[name.head].head
         if noun == ROOT or noun > name.head:
             return None
-        if is_among(tree, noun, known.namings) and self._is(noun, "acl"):
+        if tree.among(noun, known.namings) and self._is(noun, "acl"):
             noun = tree.words[noun].head
             return noun if self._fits(noun, name) else None
         if not self._is(name.head, *_BESIDE):
@@ -155,7 +148,7 @@ class Titles:
         if name.prepositions:
             linked = all(tree.lemmas[word] in known.linking for word in name.prepositions)
             # "The capital of France" is not France.
-            is_place = name.type == "LOC" and is_among(tree, noun, known.nouns.namesakes)
+            is_place = name.type == "LOC" and tree.among(noun, known.nouns.namesakes)
             return noun if linked and is_place else None
         # In "ambassador under president Bush", the preposition may hang on the name's title.
         titles = (
@@ -236,7 +229,7 @@ class Titles:
         if name.type == "PER" and self._has_possessor(noun, name):
             return False
         if name.type == "ORG" and name.words[0] in quoted_after(tree, noun):
-            return not is_among(tree, noun, name_words(tree.lang).styles | self._known.nouns.things)
+            return not tree.among(noun, name_words(tree.lang).styles | self._known.nouns.things)
         if sort := sort_of(tree, noun):
             if name.type == "LOC":
                 return sort == "place"
@@ -266,7 +259,7 @@ class Titles:
             return case != "Gen" or bool(sort) or bool(quoted_after(self._tree, noun))
         if name.type != "PER":
             listed = name_words(self._tree.lang).organisation_classifiers
-            is_next = is_among(self._tree, noun, listed) and noun + 1 == name.words[0]
+            is_next = self._tree.among(noun, listed) and noun + 1 == name.words[0]
             is_classifier = (is_next or sort in ("company", "business")) and noun < name.head
             return is_classifier or name.case != "Gen" or (case == "Gen" and sort != "either")
         if name.case == "Gen":

@@ -155,13 +155,5 @@ def sort_of(tree: Tree, noun: int) -> Sort:
     return "business" if is_common and tree.forms[noun].endswith(nouns.business_endings) else ""
 
 
-def is_among(tree: Tree, word: int, listed: frozenset[str]) -> bool:
-    return tree.forms[word] in listed or tree.lemmas[word] in listed
-
-
 def is_possessive(tree: Tree, word: int) -> bool:
     return any(pronoun.possessive for pronoun in pronouns(tree.lang).get(tree.forms[word], ()))
-
-
-def is_plural(tree: Tree, word: int) -> bool:
-    return "Number=Plur" in tree.words[word].features

@@ -1,5 +1,5 @@
 """Whether the text asserts something, or only entertains, denies or reports it."""
 
-from framekb.pipeline.extraction.stance.judge import stance_of
+from framekb.pipeline.extraction.stance.judge import Judge
 
-__all__ = ["stance_of"]
+__all__ = ["Judge"]

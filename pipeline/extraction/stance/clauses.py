@@ -3,6 +3,8 @@
 from collections.abc import Collection, Iterator
 from functools import cached_property
 
+from msgspec.structs import replace
+
 from framekb.ontology.annotation import ROOT
 from framekb.pipeline.extraction.stance.cues import cue
 from framekb.pipeline.extraction.stance.marks import Marks
@@ -24,8 +26,7 @@ class Clauses:
         scope = self._backed(word)
         if not marks.is_clause(word):
             for verb in self._joining(word, arguments):
-                joined = scope.beside(self._backed(verb))
-                scope = Scope(joined.negated, joined.modality, joined.voices)
+                scope = replace(scope.beside(self._backed(verb)), presupposed=False)
         for argument in arguments:
             if argument != word:
                 scope = self._for_argument(scope, argument, word)

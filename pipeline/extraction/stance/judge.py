@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Collection
-from functools import cache
+from functools import cached_property
 from itertools import islice
-from weakref import WeakKeyDictionary
 
 from msgspec.structs import replace
 
@@ -19,93 +18,67 @@ from framekb.pipeline.extraction.stance.marks import Marks
 from framekb.pipeline.extraction.stance.scope import PLAIN, Scope, Voice, scope_of
 from framekb.pipeline.extraction.stance.speakers import Speakers
 
-_ASSERTED = Stance()
 _QUESTION = re.compile(r"\?[\W]*$")
 
 
-@cache
-def _source_pattern(lang: str) -> re.Pattern[str]:
-    return re.compile(claim_words(lang).names_source)
-
-
-class _Memory:
-    """What is worked out once an article. It holds no `Discourse`, so that one can be freed."""
+class Judge:
+    """One article's stances. Each sentence's marks, and each speaker, are worked out once."""
 
     def __init__(self, discourse: Discourse) -> None:
-        self.readers: dict[int, Clauses | EndingReader] = {}
-        self.speakers = Speakers(discourse)
-        self.quotations: dict[int, list[Quotation]] = {}
+        self._discourse = discourse
+        self._readers: dict[int, Clauses | EndingReader] = {}
+        self._quotations: dict[int, list[Quotation]] = {}
         for quotation in discourse.quotations:
             for sentence in quotation.parts:
-                self.quotations.setdefault(sentence, []).append(quotation)
+                self._quotations.setdefault(sentence, []).append(quotation)
 
+    @cached_property
+    def _speakers(self) -> Speakers:
+        """Made at first need, since the names may be read a second time before that."""
+        return Speakers(self._discourse)
 
-_MEMORIES: WeakKeyDictionary[Discourse, _Memory] = WeakKeyDictionary()
-
-
-def stance_of(
-    discourse: Discourse,
-    sentence: int,
-    word: int,
-    arguments: Collection[int] = (),
-    parties: Collection[int] = (),
-) -> Stance:
-    """The stance on what `word` says of the words `arguments`, whose referents are `parties`."""
-    if (memory := _MEMORIES.get(discourse)) is None:
-        memory = _MEMORIES[discourse] = _Memory(discourse)
-    return _Judge(discourse, memory, sentence).stance(word, arguments, parties)
-
-
-class _Judge:
-    def __init__(self, discourse: Discourse, memory: _Memory, sentence: int) -> None:
-        self._discourse, self._memory, self._sentence = discourse, memory, sentence
-        self._tree = discourse.trees[sentence]
-
-    def stance(self, word: int, arguments: Collection[int], parties: Collection[int]) -> Stance:
-        scope = self._reader(self._sentence).scope(word, arguments)
-        named = self._discourse.named[self._sentence]
+    def stance(
+        self, sentence: int, word: int, arguments: Collection[int], parties: Collection[int]
+    ) -> Stance:
+        """The stance on what `word` says of the words `arguments`, which refer to `parties`."""
+        scope = self._reader(sentence).scope(word, arguments)
+        named = self._discourse.named[sentence]
         if scope.presupposed and not parties and any(argument in named for argument in arguments):
-            scope = self._as_part_of_its_clause(scope, word)
+            scope = self._as_part_of_its_clause(scope, sentence, word)
         if not scope.presupposed:
-            scope = self._quoted(scope, word)
-            if not scope.voices and self._source_follows():
-                voices = self._reader(self._sentence + 1).sayings()
+            scope = self._quoted(scope, sentence, word)
+            if not scope.voices and self._source_follows(sentence):
+                voices = self._reader(sentence + 1).sayings()
                 scope = scope.under(Scope(voices=tuple(islice(voices, 1))))
         if not scope.voices:
-            return (
-                Stance(scope.negated, scope.modality)
-                if scope.negated or scope.modality
-                else _ASSERTED
-            )
-        speakers = [self._memory.speakers.of(self._discourse, voice) for voice in scope.voices]
+            return Stance(scope.negated, scope.modality)
+        speakers = list(map(self._speakers.of, scope.voices))
         others = [speaker for speaker in speakers if not speaker.is_among(parties)]
-        speaker = (
-            speakers[0] if scope.modality in ("alleged", "denied") else (others or speakers)[0]
-        )
+        is_charged = scope.modality in ("alleged", "denied")
+        speaker = others[0] if others and not is_charged else speakers[0]
         return Stance(
             scope.negated,
             scope.modality or ("said" if others else None),
             speaker.referent,
-            speaker.span if speaker.sentence == self._sentence else None,
+            speaker.span if speaker.sentence == sentence else None,
         )
 
-    def _as_part_of_its_clause(self, scope: Scope, word: int) -> Scope:
+    def _as_part_of_its_clause(self, scope: Scope, sentence: int, word: int) -> Scope:
         """What no party may vouch for, such as a killing, is no fact for being said in passing."""
-        reader = self._reader(self._sentence)
-        above = (reader.scope(head, ()) for head in self._tree.ancestors(word))
+        reader, tree = self._reader(sentence), self._discourse.trees[sentence]
+        above = (reader.scope(head, ()) for head in tree.ancestors(word))
         clause = next((outer for outer in above if not outer.presupposed), PLAIN)
         return replace(scope.under(clause.hearsay()), presupposed=False)
 
     def _reader(self, sentence: int) -> Clauses | EndingReader:
-        readers = self._memory.readers
-        if sentence not in readers:
+        if sentence not in self._readers:
             tree = self._discourse.trees[sentence]
             marks, future = Marks(tree, sentence), self._future(sentence)
             endings = claim_words(tree.lang).endings
-            readers[sentence] = (
+            self._readers[sentence] = (
                 EndingReader(marks, future, endings) if endings else Clauses(marks, future)
             )
-        return readers[sentence]
+        return self._readers[sentence]
 
     def _future(self, sentence: int) -> set[int]:
         """The words that are dated after the article."""
@@ -119,18 +92,18 @@ class _Judge:
             and (words := tree.within(dated.span))
         } - {ROOT}
 
-    def _source_follows(self) -> bool:
+    def _source_follows(self, sentence: int) -> bool:
         """Whether the next sentence says whose word this one is: "Lo riferisce la polizia"."""
-        following = self._discourse.article.sentences[self._sentence + 1 : self._sentence + 2]
-        return any(_source_pattern(own.lang).match(own.text) for own in following)
+        following = self._discourse.article.sentences[sentence + 1 : sentence + 2]
+        return any(re.match(claim_words(own.lang).names_source, own.text) for own in following)
 
-    def _quoted(self, scope: Scope, word: int) -> Scope:
+    def _quoted(self, scope: Scope, sentence: int, word: int) -> Scope:
         """Add the question mark that ends the word's sentence or quotation, and who is quoted."""
-        text = self._tree.sentence.text
-        quotation = self._quotation(self._sentence, word)
+        text = self._discourse.article.sentences[sentence].text
+        quotation = self._quotation(sentence, word)
         if quotation:
-            text = text[: quotation.parts[self._sentence][1]]
-        elif "?" in text and self._quotation_at(self._sentence, text.rindex("?")):
+            text = text[: quotation.parts[sentence][1]]
+        elif "?" in text and self._quotation_at(sentence, text.rindex("?")):
             text = ""
         if "?" in text and _QUESTION.search(text):
             scope = scope.under(scope_of("asked"))
@@ -142,7 +115,7 @@ class _Judge:
         return self._quotation_at(sentence, self._discourse.trees[sentence].words[word].span[0])
 
     def _quotation_at(self, sentence: int, start: int) -> Quotation | None:
-        for quotation in self._memory.quotations.get(sentence, ()):
+        for quotation in self._quotations.get(sentence, ()):
             if quotation.parts[sentence][0] <= start < quotation.parts[sentence][1]:
                 return quotation
         return None
@@ -155,7 +128,7 @@ class _Judge:
         """The saying beside either end, or the one that ends the sentence before, if it quotes."""
         first, last = min(quotation.parts), max(quotation.parts)
         near = [last, first]
-        if first - 1 in self._memory.quotations and not quotation.follows_break:
+        if first - 1 in self._quotations and not quotation.follows_break:
             near.append(first - 1)
         sayings = (voice for sentence in near for voice in self._reader(sentence).sayings())
         return next(filter(self._is_outside, sayings), Voice(first))

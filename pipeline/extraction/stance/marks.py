@@ -16,11 +16,10 @@ from framekb.pipeline.extraction.stance.cues import (
     pairs,
 )
 from framekb.pipeline.extraction.stance.scope import NEGATED, PLAIN, Scope, Voice, scope_of
-from framekb.pipeline.tree import Tree
+from framekb.pipeline.tree import AUXILIARIES, Tree
 
-AUXILIARIES = ("aux", "aux:pass", "cop")
-SUBJECTS = ("nsubj", "nsubj:pass", "csubj", "csubj:pass", "expl")
-_OF_A_CLAUSE = (*AUXILIARIES, *SUBJECTS)
+ANY_SUBJECT = ("nsubj", "nsubj:pass", "csubj", "csubj:pass", "expl")
+_OF_A_CLAUSE = (*AUXILIARIES, *ANY_SUBJECT)
 _MODIFIERS = frozenset(
     {*AUXILIARIES, "advmod", "advmod:emph", "mark", "det", "amod", "discourse", "cc", "cc:preconj"}
 )
@@ -96,7 +95,7 @@ class Marks:
         tree, names = self.tree, self.names
         word = tree.words[noun]
         if word.relation == "appos" or (word.head in names and word.relation != "conj"):
-            return not self.is_clause(word.head) or word.relation not in SUBJECTS
+            return not self.is_clause(word.head) or word.relation not in ANY_SUBJECT
         beside = tree.children(noun, "appos", "flat", "nmod")
         return any(c in names and c > noun and not tree.children(c, "case") for c in beside)
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from framekb.ontology.annotation import ROOT
 from framekb.pipeline.extraction.arguments import syntax, titling_verb
 from framekb.pipeline.extraction.stance.cues import REPORTS, Effect
-from framekb.pipeline.extraction.stance.marks import AUXILIARIES, SUBJECTS, Marks
+from framekb.pipeline.extraction.stance.marks import ANY_SUBJECT, Marks
 from framekb.pipeline.extraction.stance.scope import (
     NEGATED,
     PLAIN,
@@ -14,6 +14,7 @@ from framekb.pipeline.extraction.stance.scope import (
     Voice,
     scope_of,
 )
+from framekb.pipeline.tree import AUXILIARIES
 
 _COMPLEMENTS = ("ccomp", "xcomp", "csubj", "csubj:pass")
 
@@ -119,7 +120,7 @@ class Nesting:
             return scope_of("conditional").under(self.scope(head).affirmed())
         if marks.is_tag(word):
             return PLAIN
-        effect, has_subject = marks.governs(head), bool(tree.children(word, *SUBJECTS))
+        effect, has_subject = marks.governs(head), bool(tree.children(word, *ANY_SUBJECT))
         conjunctions = tree.children(word, "mark")
         if word > head and marks.has_child(word, "prevention", "mark") and not has_subject:
             return self._governed(head, "negated")
@@ -152,7 +153,7 @@ class Nesting:
             return outer.hearsay()
         if marks.governs(head) in REPORTS and not tree.children(word, "cc"):
             return self._governed(head, marks.governs(head))
-        stands_alone = tree.children(word, *SUBJECTS, "aux", "cop") or (
+        stands_alone = tree.children(word, *ANY_SUBJECT, "aux", "cop") or (
             not tree.children(head, "aux") and not marks.is_infinitive(word)
         )
         if stands_alone or (tree.has(word, "VerbForm=Fin") and marks.is_past(word)):
@@ -172,9 +173,8 @@ class Nesting:
             return self._governed(noun, effect if effect not in (None, "said") else "planned")
         if marks.has_child(clause, "complementiser", "mark") and noun not in marks.names:
             return self._governed(noun, effect or marks.frame_governs(noun) or "hypothetical")
-        is_set_off = tree.forms[tree.subtree(clause)[0]] in ",(" or tree.forms[noun + 1 :][:1] == [
-            ","
-        ]
+        has_comma = "," in tree.forms[noun + 1 : noun + 2]
+        is_set_off = has_comma or tree.forms[tree.subtree(clause)[0]] in ",("
         if tree.children(noun, "cop") and not is_set_off:  # "It was not Ada who founded Acme"
             return self._governed(noun, effect) if effect else self.scope(noun)
         if noun in marks.names or marks.is_title(noun):

@@ -31,6 +31,7 @@ class Speakers:
     """One article's speakers. Each voice, and each person's posts, are worked out once."""
 
     def __init__(self, discourse: Discourse) -> None:
+        self._discourse = discourse
         self._found: dict[Voice, Speaker] = {}
         self._since: dict[int, dict[int, int]] = {}
         self._names: dict[int, list[tuple[int, int]]] = defaultdict(list)
@@ -38,24 +39,24 @@ class Speakers:
             for word, mention in named.items():
                 self._names[mention.referent].append((sentence, word))
 
-    def of(self, discourse: Discourse, voice: Voice) -> Speaker:
+    def of(self, voice: Voice) -> Speaker:
         if voice not in self._found:
-            self._found[voice] = self._find(discourse, voice)
+            self._found[voice] = self._find(voice)
         return self._found[voice]
 
-    def _find(self, discourse: Discourse, voice: Voice) -> Speaker:
-        sentence, tree, word = voice.sentence, discourse.trees[voice.sentence], voice.source
+    def _find(self, voice: Voice) -> Speaker:
+        discourse, sentence, word = self._discourse, voice.sentence, voice.source
+        tree = discourse.trees[sentence]
         if voice.verb is not None:
             found = arguments(tree, voice.verb)
-            word = next(
-                iter(found.get("subject") or found.get("by") or found.get("of") or ()), None
-            )
+            sayers = found.get("subject") or found.get("by") or found.get("of")
+            word = sayers[0] if sayers else None
         if word is None:
             return Speaker(sentence)
         referent = next((mention.referent for mention in discourse.denoted(sentence, word)), None)
         represents = set(_represented(discourse, sentence, word))
         if referent is not None and discourse.referents[referent].type == "PER":
-            bodies = self._bodies(discourse, referent).items()
+            bodies = self._bodies(referent).items()
             represents.update(body for body, since in bodies if since <= sentence)
         if word == voice.verb:  # The subject is dropped.
             return Speaker(sentence, None, referent, frozenset(represents))
@@ -63,13 +64,13 @@ class Speakers:
         words = [w for w in words if w == word or tree.words[w].relation != "fixed"] or [word]
         return Speaker(sentence, tree.span(min(words), max(words)), referent, frozenset(represents))
 
-    def _bodies(self, discourse: Discourse, person: int) -> dict[int, int]:
+    def _bodies(self, person: int) -> dict[int, int]:
         """The organisations that a person represents, each with the first sentence to say so."""
         if person not in self._since:
             self._since[person] = {
                 body: sentence
                 for sentence, word in reversed(self._names[person])
-                for body in _represented(discourse, sentence, word)
+                for body in _represented(self._discourse, sentence, word)
             }
         return self._since[person]
 
@@ -90,7 +91,7 @@ def _represented(discourse: Discourse, sentence: int, word: int) -> Iterator[int
         word = head
     words = _phrase(tree, word)
     officers, former = [w for w in words if _is_officer(tree, w)], relation_words(tree.lang).former
-    if not officers or any(tree.forms[w] in former or tree.lemmas[w] in former for w in words):
+    if not officers or any(tree.among(w, former) for w in words):
         return
     # In "the chief of a rival of Acme", Acme hangs on another noun, which it does not name.
     for officer in officers:
