@@ -64,7 +64,7 @@ class Replay:
         started, used = time.perf_counter(), time.process_time()
         with open_store(self._folder) as store, store.writing():
             loader = Loader(store, Rules(None, None).adopt(store), Summary(), warn)
-            for done in loader.load(self._work(size)):
+            for done in loader.load(self._work(size), size - before):
                 self.done = before + done
             wall = time.perf_counter() - started - self._generating
             used = time.process_time() - used - self._generating

@@ -72,7 +72,7 @@ class Builder:
             self._progress(0, total)
             with closing(self._analysed(store, inbox)) as analysed:
                 work = ((own, inbox.digest(own.article.id)) for own in analysed)
-                for done in self._loader.load(work):
+                for done in self._loader.load(work, total):
                     self._progress(done, total)
             if self._run is analyse_all_that_can_be and inbox.count("parse"):
                 self._summary.device = self._parser.device

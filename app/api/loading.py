@@ -56,8 +56,8 @@ class Loader:
         self._store, self._extractor = store, extractor
         self._summary, self._report = summary, report
 
-    def load(self, work: Iterable[tuple[Analysed, str]]) -> Iterator[int]:
-        """Store each article with its digest as given. After each commit, yield the count."""
+    def load(self, work: Iterable[tuple[Analysed, str]], total: int) -> Iterator[int]:
+        """Store `total` articles, each with its digest as given. Yield the count at each commit."""
         store, work, done = self._store, iter(work), 0
         projected, decided = time.monotonic(), log.latest(store)
         store.db.execute("PRAGMA temp_store = MEMORY")  # or each trigger's undo log goes to a file
@@ -69,7 +69,8 @@ class Loader:
             yield done
             is_due = time.monotonic() - projected >= SECONDS_A_SNAPSHOT
             has_grown = done % ARTICLES_A_SNAPSHOT < len(batch) and has_doubled(store)
-            if has_grown or (is_due and log.latest(store) > decided):
+            ends_soon = total - done < stored.last_key(store) / 2  # and then it is all rewritten
+            if (has_grown and not ends_soon) or (is_due and log.latest(store) > decided):
                 decided = log.latest(store)
                 project(store)
                 projected = time.monotonic()

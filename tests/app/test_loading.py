@@ -19,7 +19,8 @@ def story(id_, sentence=0):
 def load(folder, *stories):
     summary, notices = Summary(), []
     with open_store(folder, create=True) as store, store.writing():
-        list(Loader(store, Rules("news", None).adopt(store), summary, notices.append).load(stories))
+        loader = Loader(store, Rules("news", None).adopt(store), summary, notices.append)
+        list(loader.load(stories, len(stories)))
         return [own for (own,) in store.db.execute("SELECT id FROM articles")], summary, notices
 
 
