@@ -19,7 +19,7 @@ _CASE_AGREES, _GENDER_AGREES, _PER_LETTER, _PER_ROW, _UNDECLINED = 2.0, 0.7, 0.4
 """What speaks for a reading of a word. The parser's case is right more often than its gender."""
 
 
-class Paradigm(Struct, frozen=True):
+class Paradigm(Struct, frozen=True, forbid_unknown_fields=True):
     gender: str
     """`Masc`, `Fem`, `Neut`, or `Plur` for any plural."""
     forms: str
@@ -27,7 +27,7 @@ class Paradigm(Struct, frozen=True):
     rare: bool = False
 
 
-class Declension(Struct, frozen=True):
+class Declension(Struct, frozen=True, forbid_unknown_fields=True):
     cases: tuple[str, ...] = ()
     vowels: str = ""
     endings: tuple[str, ...] = ()

@@ -12,7 +12,7 @@ _CLOSING = str.maketrans("ㄴㄹㅁㅂㅆ", "ᆫᆯᆷᆸᆻ")
 """From consonants as they are written alone to the same at the end of a syllable."""
 
 
-class Particles(Struct, frozen=True):
+class Particles(Struct, frozen=True, forbid_unknown_fields=True):
     """Suffixes of nouns. Many have one shape after a vowel and another after a consonant."""
 
     anywhere: frozenset[str]
@@ -26,7 +26,7 @@ class Particles(Struct, frozen=True):
     """Nouns, and last parts of nouns, that only seem to end in a particle."""
 
 
-class Conjugation(Struct, frozen=True):
+class Conjugation(Struct, frozen=True, forbid_unknown_fields=True):
     """Suffixes of verbs. A lone consonant, as in ㅂ니다, closes the syllable before it."""
 
     citation: str
@@ -44,7 +44,7 @@ class Conjugation(Struct, frozen=True):
     """Irregular stems as an ending leaves them, and as the dictionary has them."""
 
 
-class WordForms(Struct, frozen=True):
+class WordForms(Struct, frozen=True, forbid_unknown_fields=True):
     abbreviations: frozenset[str] = frozenset()
     """In lower case, less the last full stop. They end no sentence."""
     last_abbreviations: frozenset[str] = frozenset()

@@ -55,9 +55,13 @@ def name_key(name: str, type_: EntityType, lang: str, gender: str = "") -> str:
     return fold(("" if is_compound else " ").join(words))
 
 
+@cache
+def _idle_ends() -> frozenset[str]:
+    return legal_forms().union(*(name_words(lang).spelled_forms for lang in LANGUAGES))
+
+
 def _without_legal_form(words: list[str], lang: str) -> list[str]:
-    # "Company" is no mark of a firm's name, but it is what "Co" stands for.
-    while len(words) > 1 and ((last := words[-1].lower()) in legal_forms() or last == "company"):
+    while len(words) > 1 and words[-1].lower() in _idle_ends():
         words = words[:-1]
     # Only the language's own go first: "AS Roma" and "AB Volvo" are called that.
     known = name_words(lang)

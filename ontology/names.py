@@ -18,7 +18,7 @@ _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ı": "i", "æ": "ae"
 _WORD, _APOSTROPHE = re.compile(r"\w+"), re.compile("['’‘ʼ`]")
 
 
-class NameWords(Struct, frozen=True, dict=True):
+class NameWords(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     """What stands in and beside names. Words are in lower case, and nouns in their base form."""
 
     capitals: bool = True
@@ -57,6 +57,8 @@ class NameWords(Struct, frozen=True, dict=True):
     """Last words that make a name that of the whole firm, and not of a division: "Holdings"."""
     legal_forms: Words = frozenset()
     """Less the last full stop. Each language's are known in all, since companies travel."""
+    spelled_forms: Words = frozenset()
+    """What a legal form stands for, where that is no mark of a firm: "Company", for "Co"."""
     organisation_classifiers: Words = frozenset()
     """Nouns that can stand beside a name and denote its bearer, besides reference.toml's for
     businesses: "the party Acme"."""

@@ -48,7 +48,7 @@ class _Unread(Struct, frozen=True):
     countries: dict[str, dict[str, str]]
 
 
-class PlaceWords(Struct, frozen=True):
+class PlaceWords(Struct, frozen=True, forbid_unknown_fields=True):
     home: tuple[str, ...] = ()
     """The countries that news in the language is mostly about."""
     names: dict[str, tuple[str, ...]] = {}

@@ -60,10 +60,18 @@ class Way(Struct, frozen=True, forbid_unknown_fields=True):
                 raise ValueError(
                     f"{place!r} is neither a Role nor one of {', '.join(get_args(Slot))}"
                 )
+            if place[:1].isupper() and not self.frames:
+                raise ValueError(f"the role {place!r} needs `frames`; a slot is in lower case")
         if not self.words and not self.frames:
             raise ValueError("a way needs `words` or `frames`")
         if isinstance(self.words, str) and self.words and not any(map(self.words_in, LANGUAGES)):
             raise ValueError(f'no list is named {self.words!r}; write words.en = ["{self.words}"]')
+        for lang in self.words if isinstance(self.words, dict) else ():
+            if lang not in LANGUAGES:
+                raise ValueError(f"words.{lang} is no language; write {', '.join(LANGUAGES)}")
+        for name in filter(None, (self.named, self.not_named)):
+            if not any(name in relation_words(lang).words for lang in LANGUAGES):
+                raise ValueError(f"no language's relations.toml has a list named {name!r}")
 
     def words_in(self, lang: str) -> tuple[str, ...]:
         if isinstance(self.words, dict):
@@ -71,7 +79,7 @@ class Way(Struct, frozen=True, forbid_unknown_fields=True):
         return relation_words(lang).words.get(self.words, ())
 
 
-class RelationWords(Struct, frozen=True, dict=True):
+class RelationWords(Struct, frozen=True, forbid_unknown_fields=True, dict=True):
     words: dict[str, tuple[str, ...]] = {}
     """Lemmas or forms, in lower case. `*` stands for the rest of a word, and further words of an
     entry must depend on one of them: "set up", "chief executive"."""
@@ -123,6 +131,11 @@ class Relation(Struct, frozen=True, forbid_unknown_fields=True):
     harmful: bool = False
     """Whether a wrong one would hurt someone. Nobody's word for it makes a fact, even a party's."""
     ways: tuple[Way, ...] = ()
+
+    def __post_init__(self) -> None:
+        for sentence in (self.says, self.said or self.says):
+            if "{subject}" not in sentence or "{object}" not in sentence:
+                raise ValueError(f"{sentence!r} needs both {{subject}} and {{object}}")
 
 
 Relations = Mapping[str, Relation]

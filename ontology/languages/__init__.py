@@ -6,6 +6,8 @@ from typing import TypeVar, cast
 
 import msgspec
 
+from framekb.ontology.errors import FramekbError
+
 LANGUAGES = {"en": "English", "cs": "Czech", "it": "Italian", "ko": "Korean", "lv": "Latvian"}
 
 Topic = TypeVar("Topic", bound=msgspec.Struct)
@@ -20,5 +22,8 @@ def knowledge(lang: str, topic: str, shape: type[Topic]) -> Topic:
 def _load(lang: str, topic: str, shape: type[msgspec.Struct]) -> msgspec.Struct:
     file = files(__name__) / lang / f"{topic}.toml"
     if lang in LANGUAGES and file.is_file():
-        return msgspec.toml.decode(file.read_bytes(), type=shape)
+        try:
+            return msgspec.toml.decode(file.read_bytes(), type=shape)
+        except (msgspec.DecodeError, UnicodeDecodeError) as error:
+            raise FramekbError(f"{file}: {error}; `{shape.__name__}` has the keys") from error
     return shape()

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 from framekb.ontology.extraction import EntityType, Mention
 from framekb.ontology.places import is_place
 from framekb.pipeline.extraction.discourse import Discourse
-from framekb.pipeline.extraction.ends import Predicate
+from framekb.pipeline.extraction.ends import Trigger
 from framekb.pipeline.extraction.naming import cues
 from framekb.pipeline.extraction.naming.dictionary import listed_lemma
 from framekb.pipeline.extraction.naming.line import SURE, Line, Spot
@@ -57,7 +57,7 @@ def expected_names(discourse: Discourse, ways: WayMatcher) -> dict[int, list[Spo
     return {sentence: spots for sentence, spots in found.items() if spots}
 
 
-def _tells_types(use: Use, predicate: Predicate) -> bool:
+def _tells_types(use: Use, predicate: Trigger) -> bool:
     way = use.way
     if way.event == "end" or way.named or way.at or not way.tells_types:
         return False
@@ -65,7 +65,7 @@ def _tells_types(use: Use, predicate: Predicate) -> bool:
     return has_subject or predicate.may_have(way.object, use.object_types)
 
 
-def _expected(predicate: Predicate, use: Use) -> Iterator[tuple[int, tuple[str, ...], str]]:
+def _expected(predicate: Trigger, use: Use) -> Iterator[tuple[int, tuple[str, ...], str]]:
     """Each word at an end whose other end is filled, with the types that fit and its slot."""
     sides = (use.way.subject, use.subject_types), (use.way.object, use.object_types)
     for (places, types), (other_places, other_types) in (sides, sides[::-1]):

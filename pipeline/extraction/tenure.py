@@ -3,8 +3,8 @@
 from framekb.pipeline.extraction.arguments import is_verb, titling_event, titling_verb
 from framekb.pipeline.extraction.candidates import Candidate
 from framekb.pipeline.extraction.discourse import Discourse
-from framekb.pipeline.extraction.ends import Predicate
 from framekb.pipeline.extraction.periods import Dated
+from framekb.pipeline.extraction.predicates import Predicate
 
 
 def tenure(discourse: Discourse, candidate: Candidate) -> tuple[str, str, bool]:

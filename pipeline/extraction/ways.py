@@ -11,7 +11,7 @@ from framekb.ontology.extraction import Mention
 from framekb.ontology.relations import EndType, Relation, Relations, Way
 from framekb.pipeline.extraction.candidates import Candidate
 from framekb.pipeline.extraction.discourse import Discourse
-from framekb.pipeline.extraction.ends import End, Predicate
+from framekb.pipeline.extraction.ends import End, Trigger
 from framekb.pipeline.extraction.owners import may_lack_owners
 from framekb.pipeline.extraction.triggers import Triggers
 
@@ -29,7 +29,7 @@ class Use(Struct, frozen=True):
     def object_types(self) -> tuple[EndType, ...]:
         return self.way.object_types or self.relation.object
 
-    def may_hold(self, predicate: Predicate) -> bool:
+    def may_hold(self, predicate: Trigger) -> bool:
         has_subject = predicate.may_have(self.way.subject, self.subject_types)
         return has_subject and predicate.may_have(self.way.object, self.object_types)
 
@@ -59,8 +59,8 @@ class WayMatcher:
                 yield from _candidates(use, predicate, own_words)
 
     def predicates(
-        self, discourse: Discourse, sentence: int, is_wanted: Callable[[Use, Predicate], bool]
-    ) -> Iterator[tuple[Predicate, list[tuple[Use, set[int]]]]]:
+        self, discourse: Discourse, sentence: int, is_wanted: Callable[[Use, Trigger], bool]
+    ) -> Iterator[tuple[Trigger, list[tuple[Use, set[int]]]]]:
         """Each word that wanted ways list, with those ways and the other words of their entries."""
         tree = discourse.trees[sentence]
         triggers, by_frame = self._triggers(tree.lang)
@@ -75,13 +75,13 @@ class WayMatcher:
                     listed[word][number] = set()
         for word, uses in sorted(listed.items()):
             idiom = set().union(*uses.values())
-            predicate = Predicate(discourse, sentence, word, evoked.get(word, ()), idiom)
+            predicate = Trigger(discourse, sentence, word, evoked.get(word, ()), idiom)
             wanted = [(self._uses[n], uses[n]) for n in uses if is_wanted(self._uses[n], predicate)]
             if wanted and predicate.is_usable:
                 yield predicate, wanted
 
 
-def _candidates(use: Use, predicate: Predicate, own_words: set[int]) -> Iterator[Candidate]:
+def _candidates(use: Use, predicate: Trigger, own_words: set[int]) -> Iterator[Candidate]:
     way, frames = use.way, predicate.tree.sentence.frames
     if way.unqualified and predicate.is_qualified(own_words):
         return
@@ -134,7 +134,7 @@ def _year(end: End) -> str:
 
 
 def _pairs(
-    predicate: Predicate, use: Use, subjects: list[End], objects: list[End]
+    predicate: Trigger, use: Use, subjects: list[End], objects: list[End]
 ) -> list[tuple[End, End]]:
     if len(subjects) > 1 and len(objects) > 1 and predicate.is_respective:
         return list(zip(subjects, objects, strict=True)) if len(subjects) == len(objects) else []

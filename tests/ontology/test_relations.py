@@ -31,6 +31,9 @@ def test_each_language_has_words_for_each_relation_and_no_list_goes_unused(lang)
         ("sued", 'words.en = ["sue"], subject = ["subj"]', "'subj' is neither"),
         ("sued", 'words = "sue", subject = ["subject"]', "no list is named"),
         ("sued", 'subject = ["subject"]', "needs `words` or `frames`"),
+        ("sued", 'words.eng = ["sue"], subject = ["subject"]', "words.eng is no language"),
+        ("sued", 'words.en = ["sue"], subject = ["Subject"]', "'Subject' needs `frames`"),
+        ("sued", 'words.en = ["sue"], subject = ["subject"], named = "court"', "named 'court'"),
     ],
 )
 def test_a_mistake_in_a_users_relation_is_named(name, way, message):
@@ -41,3 +44,9 @@ def test_a_mistake_in_a_users_relation_is_named(name, way, message):
         ways = [{{ {way}, object = ["object"] }}]"""
     with pytest.raises(FramekbError, match=f"mine.toml: .*{message}"):
         with_own(text, "mine.toml")
+
+
+def test_a_relation_is_said_with_both_its_ends():
+    text = 'sued = { subject = ["ORG"], object = ["ORG"], says = "{subject} sued {obj}" }'
+    with pytest.raises(FramekbError, match=r"needs both \{subject\} and \{object\}"):
+        with_own(text)

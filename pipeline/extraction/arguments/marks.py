@@ -18,7 +18,7 @@ Arguments = dict[Slot, list[int]]
 _NOMINALS = (*SUBJECTS, "obj", "iobj", "obl", "obl:agent", "nmod", "nmod:poss", "compound", "amod")
 
 
-class Syntax(Struct, frozen=True):
+class Syntax(Struct, frozen=True, forbid_unknown_fields=True):
     markers: dict[str, tuple[Slot, ...]] = {}
     """The slots of a preposition, a case (`Loc`), the two together (`na Acc`), or a particle."""
     drops_subjects: bool = False

@@ -15,7 +15,7 @@ from framekb.pipeline.extraction.constructions.features import (
     outer_steps,
 )
 from framekb.pipeline.extraction.constructions.pairs import Pair, Scene, entity_type
-from framekb.pipeline.extraction.ends import Predicate
+from framekb.pipeline.extraction.predicates import Predicate
 
 
 class ConstructionIndex:

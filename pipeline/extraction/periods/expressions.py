@@ -25,25 +25,38 @@ _NUMBERS = {
 
 
 class TimeWords(Struct, frozen=True, forbid_unknown_fields=True):
-    """Every string is a regular expression. docs/time.md explains the keys."""
+    """Regular expressions, matched without regard to case."""
 
     patterns: tuple[str, ...] = ()
+    """Tried in order. A space is any white space, and `{slot}` is a number or one of `words`. A
+    pattern may forbid text before it, with `(?<!…)`, but not require any."""
     words: dict[str, dict[str, int]] = {}
+    """For each slot, its words and their values: `month`, `weekday` (Monday is 0), `side` (last,
+    next), `years`, `months`, `weeks`, `days` (from the article), `count`, `ago` (1 to 4 for day to
+    year), `decade_number`. The slots `year`, `decade`, `day`, `mm` and `count` match digits too."""
     ending: str = r"(?!\w)"
+    """What may follow an expression."""
     markers: dict[Marker, str] = {}
     markers_follow: bool = False
+    """Whether "since" and the like come after the date."""
     filler: str = NEVER
+    """Words that may stand between a marker and its date."""
     to: str = NEVER
     between: str = NEVER
     conjunction: str = NEVER
+    """These three join the ends of a range."""
     year_leads: str = NEVER
     month_leads: str = NEVER
     articles: frozenset[str] = frozenset()
+    """These three show that the lone number or month after them is a date."""
     units: str = NEVER
+    """What shows that the number before it is none."""
     other_anchor_before: str = NEVER
     other_anchor_after: str = NEVER
+    """What shows that a date does not count from the article's."""
     future: str = NEVER
     past: str = NEVER
+    """Verbs and auxiliaries that show a tense which the tagger does not give."""
 
 
 class Expression(Struct, frozen=True):

@@ -1,1 +1,1 @@
-"""What pronouns, descriptions and dropped subjects refer to. docs/stitching.md has the method."""
+"""What pronouns, descriptions and dropped subjects refer to. docs/names.md has the method."""

@@ -17,7 +17,7 @@ PEOPLE: tuple[Sort, ...] = ("person", "relative")
 BODIES: tuple[Sort, ...] = ("company", "business", "institution")
 
 
-class Pronoun(Struct, frozen=True):
+class Pronoun(Struct, frozen=True, forbid_unknown_fields=True):
     forms: tuple[str, ...] = ()
     use: Literal["personal", "relative", "reflexive", "speaker"] = "personal"
     types: tuple[EntityType, ...] = ("PER", "ORG", "LOC")
@@ -28,7 +28,7 @@ class Pronoun(Struct, frozen=True):
     """For one that mostly stands for a clause, how the verbs begin under which it does not."""
 
 
-class Nouns(Struct, frozen=True):
+class Nouns(Struct, frozen=True, forbid_unknown_fields=True):
     """By lemma or by form, in lower case."""
 
     masculine: frozenset[str] = frozenset()
@@ -56,7 +56,7 @@ class Nouns(Struct, frozen=True):
     """Nouns that often stand beside a name and are not its bearer."""
 
 
-class Dropping(Struct, frozen=True):
+class Dropping(Struct, frozen=True, forbid_unknown_fields=True):
     """How a language that drops subjects shows what they are."""
 
     singular: str
@@ -75,7 +75,7 @@ class Dropping(Struct, frozen=True):
     """The other particles of a subject."""
 
 
-class ReferenceWords(Struct, frozen=True):
+class ReferenceWords(Struct, frozen=True, forbid_unknown_fields=True):
     nouns: Nouns = Nouns()
     pronouns: tuple[Pronoun, ...] = ()
     dropping: Dropping | None = None

@@ -65,15 +65,24 @@ class Endings(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 class ClaimWords(Struct, frozen=True, forbid_unknown_fields=True):
-    """Lists are words between spaces. docs/claims.md explains the keys."""
+    """Lists are forms or lemmas between spaces. `*` is any letters, and `_` joins two words."""
 
     negative_prefix: str = ""
     names_source: str = "(?!)"
+    """A regular expression for the start of a sentence that gives the source of the one before."""
     modifiers: dict[Effect, str] = {}
+    """Auxiliaries, adverbs, adjectives and conjunctions that change the word that they hang on.
+    `neutral` cancels: "not only"."""
     governors: dict[Effect, str] = {}
+    """Verbs and nouns that change their complement. It holds under a `factive` even if that is
+    negated, and shares the stance of an `implicative`. An unlisted word is judged by its frame."""
     verb_forms: dict[Effect, str] = {}
+    """Moods and tenses that the tagger misses."""
     roles: dict[Role, str] = {}
+    """Small classes: `event` nouns, which take their clause's stance; each `officer` who speaks for
+    an organisation; conjunctions."""
     endings: Endings | None = None
+    """Where given, these read a clause from its verb onwards, in place of the tree."""
 
 
 class Cue(Struct, frozen=True):
