@@ -22,6 +22,8 @@ def as_paths(paths: Paths) -> list[Path]:
 
 def as_articles(texts: Texts, report: Report) -> Iterator[Article | None]:
     """An article for each text, or None for one that was reported as bad."""
+    if hasattr(texts, "columns"):  # going through a data frame gives its headings
+        raise FramekbError("give a data frame's rows, as in frame.to_dict('records')")
     one = isinstance(texts, str | Mapping | Article | os.PathLike)
     for number, text in enumerate([texts] if one else texts, 1):  # type: ignore[arg-type]
         where = f"item {number}"

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from framekb.ontology.annotation import Article
 from framekb.ontology.errors import FramekbError, Notice
-from framekb.pipeline.formats.delimited import Table, find_table
+from framekb.pipeline.formats.delimited import Table, find_table, splittings
 from framekb.pipeline.formats.fields import holders, no_text
 from framekb.pipeline.formats.prose import as_prose
 from framekb.pipeline.formats.reading import current
@@ -13,10 +13,20 @@ from framekb.pipeline.formats.source import Source, require_text
 
 SUFFIXES = (".csv", ".tsv", ".tab")
 OPENING = r'(?i)(?=.*[,;\t])([\w "]*[,;\t])*"?text"?([,;\t][\w "]*)*$'
-"""A header, by which a table in a pipe is known."""
+"""A header that tells a table in a pipe, even if it names no field but the text."""
 
-_MISSING = frozenset({"NA", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "None", "\\N"})
-"""What R, pandas, spreadsheets and databases write for no value."""
+_MISSING = frozenset(
+    {"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NaT", "NULL", "null", "None", "\\N", "-"}
+)
+"""What R, pandas, spreadsheets, databases and people write for no value."""
+_TITLE_ROWS = 5
+
+
+def has_header(opening: str) -> bool:
+    """Whether a text's first line, or an early one with tabs, names the text and another field."""
+    first, *others = opening.split("\n", _TITLE_ROWS + 1)[: _TITLE_ROWS + 1]
+    rows = splittings([first, *(line for line in others if "\t" in line)])
+    return any(len(cells) > 1 and _known(cells) > 1 for _, _, cells in rows)
 
 
 def read_table(source: Source) -> Iterator[Article]:

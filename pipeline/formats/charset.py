@@ -45,9 +45,3 @@ def decoded(chunks: Iterable[bytes], where: str, named: str, served_as: str = ""
             f"{where}, line {line}: byte 0x{error.object[error.start]:02X} is not "
             f"{encoding.upper()} text, {remedy}"
         ) from error
-
-
-def markup_opening(opening: bytes, named: str) -> str:
-    """A file's first characters, well enough to make its tags out."""
-    marked, _ = read_bom(opening)
-    return opening.decode(marked or named or "utf-8", "ignore").lstrip("\ufeff \t\r\n")

@@ -16,6 +16,7 @@ _LONGEST = 80
 _YEAR = r"[12]\d{3}"
 _ISO = re.compile(rf"({_YEAR})-(\d\d)-(\d\d)(?:[T ]\d.*)?")
 _COMPACT = re.compile(rf"({_YEAR})(\d\d)(\d\d)(?:[T ]\d.*|\d{{4}}|\d{{6}}Z?)?")
+_NO_DATE = re.compile(r"1970-01-01[T ]00:00:00.*|9999-.*")
 _UNIX = re.compile(r"(1[0-8]\d{8})(?:\d{3}|\.\d+)?")
 # The time and its zone are dropped, so the day is the one that the writer lived in.
 _TIME = re.compile(
@@ -34,6 +35,8 @@ _ASK_ORDER = "give --date-order dmy or mdy, or write it as YYYY-MM-DD"
 def iso_date(given: str) -> str:
     """The ISO 8601 day, month or year. `FramekbError` says why there is none for certain."""
     given = " ".join(given.split())
+    if _NO_DATE.fullmatch(given):
+        raise FramekbError("databases write that for no date")
     if match := _ISO.fullmatch(given) or _COMPACT.fullmatch(given):
         return _checked(*map(int, match.groups()))
     if match := _UNIX.fullmatch(given):

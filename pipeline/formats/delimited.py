@@ -50,7 +50,7 @@ def find_table(
         opening.append((where, line))
         if (length := length + len(line)) > MAX_LINE:
             break
-    candidates = list(_candidates(opening))
+    candidates = list(splittings(line for _, line in opening))
     best = max(candidates, key=lambda candidate: known(candidate[2]), default=None)
     if not best or not known(best[2]):
         raise refusal(next((own for _, _, own in candidates if sum(map(bool, own)) > 1), []))
@@ -67,8 +67,9 @@ def table_in(rows: list[Placed], is_header: Callable[[list[str]], bool]) -> Tabl
     return None
 
 
-def _candidates(opening: list[tuple[str, str]]) -> Iterator[tuple[int, str, list[str]]]:
-    for number, (_, line) in enumerate(opening):
+def splittings(lines: Iterable[str]) -> Iterator[tuple[int, str, list[str]]]:
+    """Each line's number, with each delimiter and the cells that it gives."""
+    for number, line in enumerate(lines):
         for delimiter in _DELIMITERS:
             with suppress(csv.Error):
                 cells = next(

@@ -11,10 +11,10 @@ from framekb.ontology.annotation import Article
 from framekb.ontology.errors import FramekbError, Notice, Report
 from framekb.pipeline.formats.framenet import corpus_files
 from framekb.pipeline.formats.limits import MAX_BARREN
-from framekb.pipeline.formats.registry import COMPRESSION, Format, format_of
+from framekb.pipeline.formats.registry import Format, format_of
 from framekb.pipeline.formats.source import STANDARD_INPUT, Source, open_source
 
-__all__ = ["COMPRESSION", "STANDARD_INPUT", "find_files", "read_as", "read_file"]
+__all__ = ["STANDARD_INPUT", "find_files", "read_as", "read_file"]
 
 _BESIDE_A_PAGE = re.compile(r"(.+)[_-](?:files?|Dateien|fichiers|soubory|faili|파일)")
 

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from typing import Any, TextIO
 
 from framekb.ontology.errors import FramekbError, Notice
-from framekb.pipeline.formats.fields import holders
+from framekb.pipeline.formats.fields import flattened, holders
 from framekb.pipeline.formats.json_values import STRING, decode_json, too_deep
 from framekb.pipeline.formats.limits import MAX_DEPTH, MAX_LINE
 from framekb.pipeline.formats.news.ninjs import is_ninjs
+from framekb.pipeline.formats.reading import current
 from framekb.pipeline.formats.source import Source, require_text
 
 Record = dict[str, Any]
@@ -17,6 +18,7 @@ _WRAPPERS = frozenset({
     "_source", "article", "articles", "data", "docs", "documents", "entries", "hits", "item",
     "items", "news", "posts", "records", "response", "result", "results", "stories",
 })  # fmt: skip
+_REPLIES = frozenset({"comments", "replies"})
 # An array, or an object that goes on after its first line, where JSON Lines would start another.
 _DOCUMENT = re.compile(r"\s*(\[|\{(?![^\n]*\}[ \t]*\n)([^\n]*\[\s*\n|[^\n]*\n\s*+(?!\{)\S))")
 _TO_BRACKET = re.compile(rf'(?:[^]["{{}}]++|{STRING})*+([][{{}}])', re.DOTALL)
@@ -31,7 +33,7 @@ def json_texts(source: Source) -> Iterator[tuple[str, str]]:
 
 def json_records(source: Source) -> Iterator[tuple[str, Record | None]]:
     """Each record with its place. One that is broken is reported, and None stands for it."""
-    found = False
+    found, unmet = False, dict(current().columns)
     for where, text in json_texts(source):
         if not text or text.isspace():
             continue
@@ -44,26 +46,56 @@ def json_records(source: Source) -> Iterator[tuple[str, Record | None]]:
             continue
         for number, record in enumerate(_unwrapped(whole), 1):
             found = True
+            for field in holders(tuple(flattened(record))) if unmet else ():
+                unmet.pop(field, None)
             yield where if record is whole else f"{where}, item {number}", record
     if not found:
         raise FramekbError(f"{source.name}: it holds no articles")
+    for key in unmet.values():
+        source.report(Notice(source.name, f"no record has the key {key!r} that --column names"))
 
 
 def _unwrapped(record: Record) -> Iterator[Record]:
     if _has_text(record):
         yield record
         return
-    inside = {key: _objects_in(value) for key, value in record.items()}
-    wrapped = [own for key, own in inside.items() if key.lower() in _WRAPPERS and own is not None]
-    # Under any other key of what has a title, such a list would be an article's comments.
-    if not wrapped and "title" not in holders(tuple(record)):
-        lists = (own for key, own in inside.items() if own and isinstance(record[key], list))
-        wrapped = [own for own in lists if any(map(_has_text, own))][:1]
+    if rows := _rows_of_table(record):
+        yield from rows
+        return
+    # In what has a title, a list under any other key is an article's comments or the like.
+    is_article = "title" in holders(tuple(record))
+    wrapped = [
+        own
+        for key, value in record.items()
+        if (own := _objects_in(value)) is not None
+        and (key.lower() in _WRAPPERS or (not is_article and _lists_articles(key, value, own)))
+    ]
     if not wrapped:
         yield record
     for objects in wrapped:
         for inner in objects:
             yield from _unwrapped(inner)
+
+
+def _lists_articles(key: str, value: object, objects: list[Record]) -> bool:
+    return isinstance(value, list) and key.lower() not in _REPLIES and any(map(_has_text, objects))
+
+
+def _rows_of_table(record: Record) -> list[Record]:
+    """For a table as pandas writes it by default, and with `orient` "split" or "index"."""
+    names, rows = record.get("columns"), record.get("data")
+    if isinstance(names, list) and isinstance(rows, list):
+        is_split = all(isinstance(row, list) for row in rows)
+        return [dict(zip(map(str, names), row, strict=False)) for row in rows] if is_split else []
+    if not all(isinstance(value, dict) for value in record.values()):
+        return []
+    if "text" not in (fields := holders(tuple(record))):
+        is_indexed = _WRAPPERS.isdisjoint(record) and all(map(_has_text, record.values()))
+        return list(record.values()) if is_indexed and not fields else []
+    index = record[fields["text"][0]]
+    if not all(map(str.isdecimal, index)) or any(c.keys() != index.keys() for c in record.values()):
+        return []
+    return [{name: column[key] for name, column in record.items()} for key in index]
 
 
 def _has_text(record: Record) -> bool:

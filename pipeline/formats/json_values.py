@@ -13,6 +13,7 @@ Shape = TypeVar("Shape")
 STRING = r'"(?:[^"\\]++|\\.)*+"'
 
 _STRING = re.compile(f"{STRING}?", re.DOTALL)  # one that is not closed ends the search
+_NAN = re.compile(f"({STRING}?)|NaN", re.DOTALL)
 _BRACKET = re.compile(r"[][{}]")
 
 
@@ -20,6 +21,8 @@ def decode_json(text: str, shape: type[Shape]) -> Shape:
     """One record. What is broken, or is past a limit, raises `FramekbError`."""
     if text.count("[") + text.count("{") > MAX_DEPTH or len(text) > 2 * MAX_VALUES:
         _require_within_limits(text)
+    if "NaN" in text:  # as Python writes pandas' empty cells
+        text = _NAN.sub(lambda found: found[1] or "null", text)
     try:
         return msgspec.json.decode(text, type=shape)
     except (msgspec.DecodeError, UnicodeError) as error:

@@ -19,6 +19,8 @@ MOST_WORDS = 2000
 
 _LINK = re.compile(r"([0-9]{1,9})([-p?])([0-9]{1,9})")
 _FAST_ALIGN = re.compile(r"(?:^| )\|\|\|(?: |$)")
+# A quotation mark that is a token has a space after it.
+_QUOTED = re.compile(r'"(?! )((?:[^"]++|"")*+)"')
 _LAYOUT = "a sentence, a tab and its translation"
 
 Words = tuple[str, ...]
@@ -88,10 +90,19 @@ def read_sides(source: Source, target: Source) -> Iterator[tuple[Words, Words]]:
 
 def _columns(line: str) -> list[str]:
     line = require_text(line).rstrip("\n")
-    columns = line.split("\t") if "\t" in line else _FAST_ALIGN.split(line)
+    columns = _unquoted(line.split("\t")) if "\t" in line else _FAST_ALIGN.split(line)
     if any(column.strip() for column in columns[3:]):
         raise FramekbError(f"it has {len(columns)} columns; give {_LAYOUT}, and at most its links")
     return columns[:3]
+
+
+def _unquoted(cells: list[str]) -> list[str]:
+    """R quotes every cell, and a spreadsheet those that have a quotation mark."""
+    quoted = [_QUOTED.fullmatch(cell) for cell in cells]
+    return [
+        found[1].replace('""', '"') if found and (all(quoted) or '""' in found[1]) else cell
+        for cell, found in zip(cells, quoted, strict=True)
+    ]
 
 
 def split_tokens(text: str) -> Words:

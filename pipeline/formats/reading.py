@@ -17,6 +17,9 @@ from framekb.ontology.errors import FramekbError, require_choice
 DateOrder = Literal["dmy", "mdy"]
 FIELDS = ("text", "id", "title", "date", "source", "url", "lang")
 
+# Files that are said to be in these are nearly always in Windows' wider set.
+_WIDER = {"iso8859-1": "cp1252", "euc_kr": "cp949"}
+
 
 class Reading(Struct, frozen=True):
     encoding: str = ""
@@ -58,8 +61,9 @@ def reading(
 
 def _codec(encoding: str) -> str:
     try:
-        return encoding and codecs.lookup(io.TextIOWrapper(io.BytesIO(), encoding).encoding).name
+        name = encoding and codecs.lookup(io.TextIOWrapper(io.BytesIO(), encoding).encoding).name
     except (LookupError, ValueError) as error:
         raise FramekbError(
             f"{encoding!r} is no encoding; use one such as cp1252, cp1250, cp1257, cp949 or utf-16"
         ) from error
+    return _WIDER.get(name, name)

@@ -16,6 +16,7 @@ from framekb.pipeline.formats.limits import MAX_CHARACTERS
 _LANGUAGE_NAMES = {name.lower(): code for code, name in LANGUAGES.items()} | {
     "eng": "en", "ces": "cs", "cze": "cs", "cz": "cs", "ita": "it", "kor": "ko", "lav": "lv",
 }  # fmt: skip
+_ROUNDED = re.compile(r"\d(?:[.,]\d{1,5})?E\+\d\d")
 
 
 class _Fields(msgspec.Struct):
@@ -42,7 +43,7 @@ def article_from(record: Mapping[str, object], scope: str, where: str, report: R
         raise FramekbError(str(error)) from error
     if len(fields.text) > MAX_CHARACTERS:
         raise FramekbError(f"the text is over {MAX_CHARACTERS:,} characters long; split it")
-    given_id = "" if fields.id is None else str(fields.id).strip()
+    given_id = "" if fields.id is None else _id(str(fields.id).strip(), where, report)
     return Article(
         id=given_id or f"{scope}#{content}",
         text=fields.text,
@@ -61,6 +62,21 @@ def language_code(given: str) -> str:
     if code and not re.fullmatch("[a-z]{2,3}", code):
         raise FramekbError(f"{given!r} is no language code; use one such as {', '.join(LANGUAGES)}")
     return "" if code == "und" else code
+
+
+def language_if_any(given: str) -> str:
+    """For markup, whose templates leave such things as `x-default`."""
+    try:
+        return language_code(given)
+    except FramekbError:
+        return ""
+
+
+def _id(given: str, where: str, report: Report) -> str:
+    if _ROUNDED.fullmatch(given):
+        report(Notice(where, f"the id {given!r} is left out, since a spreadsheet has rounded it"))
+        return ""
+    return given
 
 
 def _date(given: str, where: str, report: Report) -> str:

@@ -9,7 +9,6 @@ from msgspec import Struct
 from framekb.ontology.annotation import Article
 from framekb.ontology.errors import FramekbError, require_choice
 from framekb.pipeline.formats import articles_table, jsonl, salsa, sesame, text, treex
-from framekb.pipeline.formats.charset import markup_opening
 from framekb.pipeline.formats.conllu.reader import read_conllu
 from framekb.pipeline.formats.conllu.writer import write_conllu
 from framekb.pipeline.formats.framenet.corpus import (
@@ -134,6 +133,10 @@ _UNREAD = {
     "\x16*\x01.*\x1f": "an ANPA 1312 wire message",
     "\x16*\x01[^\x02\x00]{1,300}\x02": "an IPTC 7901 wire message",
 }
+_REMEDIES = {
+    (".zip", ".tar", ".tgz", ".7z", ".rar"): "unpack it, and give the folder",
+    (".xlsx", ".xls", ".ods"): "save it as CSV in UTF-8",
+}
 _HTML = re.compile(
     r"(?:<\?xml[^>]*>\s*)?(?:<!--(?:(?!-->).)*-->\s*)*<(?:!doctype html|html\b)",
     re.IGNORECASE | re.DOTALL,
@@ -159,20 +162,19 @@ def format_of(path: Path, source: Source) -> Format:
                 f"{source.name}: this is {name}, which framekb does not read; "
                 "ask the agency for NewsML-G2, NITF or ninjs"
             )
+    # Excel saves "Unicode text" and "Text (tab delimited)" as .txt.
+    if suffix in ("", ".txt") and articles_table.has_header(opening):
+        return FORMATS["table"]
     named = [one for one in FORMATS.values() if not suffix or suffix in one.suffixes]
     if len(named) == 1:
         return named[0]
     # Agencies' and sites' names have dots anywhere: tag_reuters.com_2014_KBN0, story.php.
     for format_ in named or [one for one in FORMATS.values() if one.is_unmistakable]:
-        is_catch_all = not format_.opening and _is_xml(source)
+        is_catch_all = not format_.opening and source.opening_text().lstrip().startswith("<?xml")
         if not is_catch_all and re.match(format_.opening, opening, re.MULTILINE):
             return format_
     if not named:
-        suffixes = dict.fromkeys(s for format_ in FORMATS.values() for s in format_.suffixes)
-        raise FramekbError(
-            f"{source.name}: cannot read {suffix} files; the formats are {', '.join(suffixes)}, "
-            f"plain or as {', '.join(COMPRESSION)}"
-        )
+        raise FramekbError(f"{source.name}: cannot read {suffix} files; {_remedy(suffix)}")
     if suffix in ("", ".xml") and (start := re.match("(<[^<>]+>){1,2}", opening)):
         known = ", ".join(name for name, one in FORMATS.items() if ".xml" in one.suffixes)
         raise FramekbError(f"{source.name}: XML that starts {start[0]} is none of: {known}")
@@ -182,15 +184,17 @@ def format_of(path: Path, source: Source) -> Format:
 
 def _opening(source: Source) -> str:
     """How the file starts; for markup, its tags alone."""
-    text = markup_opening(source.opening, source.encoding)
+    text = source.opening_text().lstrip()
     if _HTML.match(text):
         return "<html>"
     tags = opening_tags(text) if text.startswith("<") else []
-    return "".join(f"<{tag}>" for tag in tags) or source.opening_text().lstrip()
+    return "".join(f"<{tag}>" for tag in tags) or text
 
 
-def _is_xml(source: Source) -> bool:
-    return markup_opening(source.opening, source.encoding).startswith("<?xml")
+def _remedy(suffix: str) -> str:
+    suffixes = dict.fromkeys(s for format_ in FORMATS.values() for s in format_.suffixes)
+    formats = f"the formats are {', '.join(suffixes)}, plain or as {', '.join(COMPRESSION)}"
+    return next((remedy for own, remedy in _REMEDIES.items() if suffix in own), formats)
 
 
 def format_to_write(name: str, path: Path | None) -> str:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO, Any, BinaryIO, TextIO, cast
 
 from msgspec import Struct
+from w3lib.encoding import read_bom
 from xopen import xopen
 
 from framekb.ontology.errors import FramekbError, Report
@@ -26,6 +27,8 @@ from framekb.pipeline.formats.reading import current
 STANDARD_INPUT = Path("-")
 
 _NOT_TEXT = re.compile("[\x00\udc80-\udcff]")
+# In ISO 8859 these are controls, where Windows has quotation marks and letters such as š.
+_NOT_ISO = re.compile("[\x00\x80-\x9f\udc80-\udcff]")
 _REMEDY = "name the file's encoding with --encoding"
 
 
@@ -39,7 +42,7 @@ class Source(Struct, frozen=True):
     opening: bytes = b""
     """Its first bytes, which tell its format."""
     encoding: str = ""
-    """The one that the user named. Empty for UTF-8, or for the one that the file declares."""
+    """That of its byte-order mark, or else the one that the user named, if any."""
 
     def opening_text(self) -> str:
         """Its first characters, as far as they can be made out."""
@@ -64,11 +67,16 @@ class Source(Struct, frozen=True):
     @contextmanager
     def text(self) -> Iterator[TextIO]:
         """Its characters. Bad bytes are escaped, so that one record can be refused alone."""
-        self._require_encoding()
+        if "\x00" in self.opening_text().partition("\n")[0]:
+            raise FramekbError(
+                f"{self.name}, line 1: this is UTF-16 with no byte-order mark, or not text; "
+                + _REMEDY
+            )
+        stream = io.BufferedReader(_NotUtf8(self)) if self.encoding else self.stream
         try:
-            yield io.TextIOWrapper(self.stream, self.encoding or "utf-8", "surrogateescape")
+            yield io.TextIOWrapper(stream, self.encoding or "utf-8", "surrogateescape")
         except UnicodeError as error:
-            raise FramekbError(f"{self.name}: it is {_not_in()}") from error
+            raise FramekbError(f"{self.name}: it is {_not_in(self.encoding)}") from error
 
     def text_lines(self) -> Iterator[tuple[str, str]]:
         """As `lines`, for a format that one bad line spoils: that raises `FramekbError`."""
@@ -88,11 +96,6 @@ class Source(Struct, frozen=True):
             whole.write(piece)
         return whole.getvalue()
 
-    def _require_encoding(self) -> None:
-        if "\x00" in self.opening_text().partition("\n")[0]:
-            raise FramekbError(f"{self.name}, line 1: this is UTF-16 or not text; {_REMEDY}")
-        require_not_utf8(self.opening, self.encoding, self.name)
-
 
 def require_not_utf8(opening: bytes, encoding: str, name: str) -> None:
     """Latin-1 and its kin would garble it and not fail, and one option covers a whole folder."""
@@ -100,30 +103,35 @@ def require_not_utf8(opening: bytes, encoding: str, name: str) -> None:
         with suppress(UnicodeDecodeError):
             if not codecs.getincrementaldecoder("utf-8")().decode(opening).isascii():
                 raise FramekbError(
-                    f"{name}: it is UTF-8, not {encoding}; read it without --encoding"
+                    f"{name}: it is UTF-8, not {encoding}; --encoding covers every file, so "
+                    "run the command again without it for this one"
                 )
 
 
 def require_text(line: str) -> str:
-    if not (line.isascii() and "\x00" not in line) and (bad := _NOT_TEXT.search(line)):
+    if line.isascii() and "\x00" not in line:
+        return line
+    named = current().encoding
+    if bad := (_NOT_ISO if named.startswith("iso8859") else _NOT_TEXT).search(line):
         byte = ord(bad.group()) & 0xFF
-        cause = _not_in() if byte else "a NUL, which is not text; remove it"
+        cause = _not_in(named) if byte else "a NUL, which is not text; remove it"
         raise FramekbError(f"byte 0x{byte:02X} in column {bad.start() + 1} is {cause}")
     return line
 
 
-def _not_in() -> str:
-    return f"not {current().encoding or 'UTF-8'} text; {_REMEDY}"
+def _not_in(encoding: str) -> str:
+    return f"not {encoding or 'UTF-8'} text; {_REMEDY}"
 
 
 @contextmanager
 def open_source(path: Path, report: Report, *, may_be_empty: bool = False) -> Iterator[Source]:
     name = "standard input" if path == STANDARD_INPUT else _printable(path)
-    with open_bytes(path, name) as stream:
+    with _open_bytes(path, name) as stream:
         if not (opening := stream.peek()) and not may_be_empty:
             raise FramekbError(f"{name}: it is empty")
         scope = _printable(path.resolve()) if path != STANDARD_INPUT and path.is_file() else ""
-        yield Source(cast(BinaryIO, stream), name, scope, report, opening, current().encoding)
+        encoding = read_bom(opening)[0] or current().encoding
+        yield Source(cast(BinaryIO, stream), name, scope, report, opening, encoding)
 
 
 def _printable(path: Path) -> str:
@@ -131,7 +139,7 @@ def _printable(path: Path) -> str:
 
 
 @contextmanager
-def open_bytes(path: Path, name: str) -> Iterator[io.BufferedReader]:
+def _open_bytes(path: Path, name: str) -> Iterator[io.BufferedReader]:
     """The content of a file, compressed or not. Failing to read it raises `FramekbError`."""
     with ExitStack() as opened:
         try:
@@ -159,6 +167,21 @@ class _Counted(io.RawIOBase):
         buffer[: len(data)] = data
         self.count += len(data)
         return len(data)
+
+
+class _NotUtf8(_Counted):
+    """Checks the first bytes beyond ASCII, which in English news may come late."""
+
+    def __init__(self, source: Source) -> None:
+        super().__init__(source.stream)
+        self._source, self._is_checked = source, False
+
+    def readinto(self, buffer: Any) -> int:  # noqa: ANN401
+        size = super().readinto(buffer)
+        if not self._is_checked and not (data := bytes(buffer[:size])).isascii():
+            self._is_checked = True
+            require_not_utf8(data, self._source.encoding, self._source.name)
+        return size
 
 
 class _Unpacked(_Counted):

@@ -84,7 +84,7 @@ def _sheets(source: Source) -> list[list[Placed]]:
         [
             (
                 f"{path}, {f'sheet {name}, ' if len(sheets) > 1 else ''}row {number}",
-                [f"{cell:g}" if isinstance(cell, float) else str(cell) for cell in cells],
+                [f"{cell:.15g}" if isinstance(cell, float) else str(cell) for cell in cells],
             )
             for number, cells in enumerate(rows, 1)
         ]

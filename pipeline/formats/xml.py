@@ -15,6 +15,7 @@ from framekb.ontology.errors import FramekbError
 from framekb.pipeline.formats.charset import decoded
 from framekb.pipeline.formats.limits import MAX_DEPTH, MAX_ITEM, MAX_XML_TAGS
 from framekb.pipeline.formats.reading import current
+from framekb.pipeline.formats.records import language_if_any
 from framekb.pipeline.formats.source import Source
 
 Node: TypeAlias = etree._Element
@@ -118,8 +119,7 @@ def declared_language(node: Node) -> str | None:
     """The nearest declared language, without its region: `pt` for `pt-BR`."""
     for holder in (node, *node.iterancestors()):
         if declared := holder.get(XML_LANG) or holder.get("lang"):
-            code = declared.replace("_", "-").partition("-")[0].lower()
-            return "" if code == "und" else code
+            return language_if_any(declared)
     return None
 
 

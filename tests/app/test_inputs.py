@@ -1,9 +1,11 @@
 """What a build makes of files as they arrive."""
 
+import datetime
 import json
 import lzma
 import shutil
 import socket
+from types import SimpleNamespace
 
 import pytest
 
@@ -52,6 +54,14 @@ def test_a_numbered_story_that_is_resent_with_a_correction_replaces_the_old(kb, 
     assert employees(kb) == ["Leo Brandt", "Tom Lee"]
 
 
+def test_two_archives_that_share_a_number_keep_their_stories_or_say_so(kb, build, notices):
+    head = "id,title,date,text\n"
+    files = {"a.csv": f"{head}417,Ada,2020-05-04,{ADA}", "b.csv": f"{head}417,Mia,2021-01-08,{MIA}"}
+    assert build(files).added == build(files).unchanged == 2
+    assert build({"c.csv": "id,text\n417,It rained.\n"}).replaced == 1
+    assert "same number and little else in common" in notices[-1].message
+
+
 def test_namesake_files_and_unnamed_index_columns_keep_their_stories(kb, build):
     files = {"x/1.txt": ADA, "y/1.txt": TOM, "a.csv": f",text\n0,{MIA}", "b.csv": ",text\n0,Hm."}
     assert build(files).added == kb.status().articles == 4
@@ -77,6 +87,14 @@ def test_the_options_say_how_to_read_a_file(cli, tmp_path):
     done = cli("parse", tmp_path, "--encoding", "cp1250", *options, "--format", "jsonl")
     found = json.loads(done.stdout)
     assert (found["article"], found["text"], found["date"]) == ("9", "Žofie spí.", "2024-02-01")
+
+
+def test_records_may_have_the_values_that_pandas_gives():
+    day, nothing = datetime.datetime(2024, 3, 14, 23, 30), float("nan")
+    [found] = framekb.parse({"id": 5.0, "text": ADA, "published": day, "title": nothing}, workers=1)
+    assert (found.id, found.date, found.title) == ("5", "2024-03-14", "")
+    with pytest.raises(framekb.FramekbError, match="to_dict"):
+        list(framekb.parse(SimpleNamespace(columns=["text"]), workers=1))
 
 
 def test_a_headline_in_capitals_is_read_as_in_ordinary_case():

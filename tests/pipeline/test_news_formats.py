@@ -201,14 +201,30 @@ def test_local_ids_collide_across_neither_feeds_nor_agencies(read):
     assert read(news.rss(news.rss_item(more=one), title="Sport"), "again.rss")[0].id == ids[0]
 
 
-def test_a_teaser_loses_the_sentence_that_is_cut_short(read):
-    [article] = read(news.rss(news.rss_item(f"{FIRST} Lind shot Oto Reed […]")))
-    assert article.text == f"{TITLE}\n\n{FIRST}"
+@pytest.mark.parametrize("whole", [FIRST, "Žofie koupila dům.", "He said “enough.”"])
+@pytest.mark.parametrize("teaser", ["{} Lind shot Oto Reed […]", "<p>{}</p>Lind shot Mr. Reed..."])
+def test_a_teaser_loses_the_sentence_that_is_cut_short(read, whole, teaser):
+    [article] = read(news.rss(news.rss_item(teaser.format(whole))))
+    assert article.text == f"{TITLE}\n\n{whole}"
 
 
 def test_a_feed_with_a_bare_ampersand_is_read(read):
-    [article] = read(news.rss(news.rss_item(title="Reed & Lind&nbsp;merge")))
-    assert article.title == "Reed & Lind merge"
+    [article] = read(news.rss(news.rss_item(title="Reed & AT&T&nbsp;merge")))
+    assert article.title == "Reed & AT&T merge"
+
+
+def test_an_atom_tombstone_withdraws_its_entry(read, notices):
+    [entry] = read(FILES["atom.xml"])
+    tombstones = (
+        f'<at:deleted-entry ref="{entry.id}" when="2024-04-20T00:00:00Z"/>'
+        '<at:deleted-entry ref="urn:b" when="2024-03-20T00:00:00Z">'
+        "<at:comment>Wrong man</at:comment></at:deleted-entry>"
+    )
+    feed = '<feed xmlns="http://www.w3.org/2005/Atom" xmlns:at="{}">{}</feed>'
+    first, second = read(feed.format("http://purl.org/atompub/tombstones/1.0", tombstones))
+    assert [(one.id, one.text) for one in (first, second)] == [(entry.id, ""), ("urn:b", "")]
+    assert first.version > entry.version
+    assert "marked 'deleted'" in notices[0].message
 
 
 def test_a_long_export_is_read_in_parts(read):

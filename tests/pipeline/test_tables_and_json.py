@@ -9,6 +9,8 @@ import framekb
 from framekb import Article, FramekbError
 from framekb.pipeline.formats.authority import read_authority
 from framekb.pipeline.formats.files import find_files, read_file
+from framekb.pipeline.formats.pharaoh import read_pairs
+from framekb.pipeline.formats.source import open_source
 
 TEXT = 'Žofie said, "We won; at last."\n\nShe left.'
 CLEAN = [
@@ -53,6 +55,7 @@ TABLES = {
     "excel.csv": "\ufeffsep=;\r\n" + delimited(";").replace("\n", "\r\n"),
     "old-mac.csv": CSV.replace("\n", "\r"),
     "tabs.tsv": delimited("\t"),
+    "unicode-text.txt": ("Stories\t\t\n" + delimited("\t")).encode("utf-16"),
     "bars.csv": delimited("|"),
     "titled.csv": "Stories,,,,,\nText\n\n" + CSV.replace("\nb,", "\n,,,,,\n\nb,"),
     "joined.csv": CSV.replace("\nb,", "\n\ufeffid,title,date,source,lang,text\nb,"),
@@ -62,7 +65,7 @@ TABLES = {
     "ko.csv": "뉴스 식별자,제목,일자,언론사,언어,본문\n" + ROWS,
     "lv.csv": "ID,Virsraksts,Datums,Avots,Valoda,Teksts\n" + ROWS,
     "pandas.csv": "," + CSV.replace("\na,", "\n0,a,").replace("\nb,", "\n1,b,"),
-    "r.csv": CSV.replace("b,,,,,", "b,NA,NA,NULL,NA,"),
+    "r.csv": CSV.replace("b,,,,,", "b,-,NaT,NULL,NA,"),
     "no-suffix": CSV,
     "packed.csv.xz": lzma.compress(CSV.encode()),
     "array.json": json.dumps(RECORDS),
@@ -71,6 +74,17 @@ TABLES = {
     "wrapped.json": json.dumps({"status": "ok", "errors": [], "articles": RECORDS}, indent=1),
     "deep.json": json.dumps({"hits": {"hits": [{"_source": record} for record in RECORDS]}}),
     "own-key.json": json.dumps({"tags": [{"name": "x"}], "zprávy": RECORDS}),
+    "sections.json": json.dumps({"sport": RECORDS[:1], "city": RECORDS[1:], "comments": RECORDS}),
+    "powershell.json": json.dumps(RECORDS, indent=2).encode("utf-16"),
+    "nan.json": json.dumps([dict.fromkeys(RECORDS[0], float("nan")) | own for own in RECORDS]),
+    "paragraphs.json": json.dumps([own | {"text": own["text"].split("\n\n")} for own in RECORDS]),
+    "pandas-index.json": json.dumps(dict(enumerate(RECORDS))),
+    "pandas-columns.json": json.dumps(
+        {key: dict(enumerate(own.get(key) for own in RECORDS)) for key in RECORDS[0]}
+    ),
+    "pandas-split.json": json.dumps(
+        {"columns": [*RECORDS[0]], "data": [[*map(own.get, RECORDS[0])] for own in RECORDS]}
+    ),
     "pages.jsonl": "\n".join(json.dumps({"results": [record]}) for record in RECORDS),
 }
 
@@ -109,6 +123,34 @@ def test_columns_can_be_named(read):
     assert record.text == "Oto ran."
     with pytest.raises(FramekbError, match="no column 'When', only: text"):
         read("text\nOto ran.\n", columns={"date": "When"})
+
+
+def test_a_named_key_that_no_record_has_is_reported(read, notices):
+    assert read(json.dumps(RECORDS), "a.json", columns={"url": "href", "title": "title"}) == CLEAN
+    assert [n.message for n in notices] == ["no record has the key 'href' that --column names"]
+
+
+def test_lists_of_texts_and_titles_are_not_taken_for_paragraphs(read, notices):
+    assert read('{"body": ["Oto ran.", "Eva won."], "title": ["A", "B"]}', "a.json") == []
+    assert "give each article a record of its own" in notices[0].message
+
+
+def test_ids_that_a_spreadsheet_rounded_join_no_stories(read, notices):
+    one, other = read("id;text\n1,23457E+17;Oto ran.\n1,23457E+17;Eva won.\n")
+    assert one.id != other.id and "rounded" in notices[0].message
+
+
+@pytest.mark.parametrize(
+    ("given", "text"),
+    [
+        ("Oto ran. Lind shot Mr. Reed… [+2345 chars]", "Oto ran."),
+        ("A run\n\nOto <b>ran</b>.<br><br>Eva won.", "A run\n\nOto ran.\n\nEva won."),
+        ("Burlington <BR> bought <b>Bold</b> plc.", "Burlington <BR> bought <b>Bold</b> plc."),
+        ("Story, continued\nOto ran.", "Story, continued\nOto ran."),
+    ],
+)
+def test_a_text_loses_its_markup_and_its_cut_sentence_and_nothing_else(read, given, text):
+    assert [article.text for article in read(given, "a.txt")] == [text]
 
 
 def test_an_apis_objects_and_markup_are_looked_into(read, notices):
@@ -162,8 +204,14 @@ def test_text_is_never_garbled(read, notices):
     assert "--encoding" in notices[0].message
     with pytest.raises(FramekbError, match="it is UTF-8, not cp1250"):
         read(CSV, encoding="windows-1250")
+    with pytest.raises(FramekbError, match="it is UTF-8, not cp1252"):
+        read("text\n" + "Oto ran.\n" * 2000 + "Zoë won.", encoding="cp1252")
     with pytest.raises(FramekbError, match="not utf-16 text"):
         read(CSV + "Oto", encoding="utf-16")
+    assert read("I’m Zoë.".encode("cp1252"), "a.txt", encoding="latin-1")[0].text == "I’m Zoë."
+    assert read("똠".encode("cp949"), "a.txt", encoding="euc-kr")[0].text == "똠"
+    with pytest.raises(FramekbError, match="0x8E in column 1 is not iso8859-2"):
+        read("Žofie".encode("cp1250"), "a.txt", encoding="latin2")
     for typo in ("utf-9", "zlib"):
         with pytest.raises(FramekbError, match="is no encoding"):
             read(CSV, encoding=typo)
@@ -190,7 +238,7 @@ def test_text_is_never_garbled(read, notices):
             "",
             None,
             "01/02/2024|1. 2. 2024|14/03/24|14-Mar-24|14 March|yesterday|3 days ago|Tuesday 2024"
-            "|45365|2024-02-30|March 3-5, 2024|10:00|0001-01-01",
+            "|45365|2024-02-30|March 3-5, 2024|10:00|0001-01-01|9999-12-31|1970-01-01T00:00:00Z",
         ),
     ],
 )
@@ -208,6 +256,14 @@ def test_an_authority_may_be_an_array_and_its_years_are_never_guessed(tmp_path, 
     (path := tmp_path / "names.json").write_text(json.dumps(given, indent=1))
     assert [(r.name, r.born) for r in read_authority(path, notices.append)] == [("Oto", "1970")]
     assert "cannot be '25641'" in notices[0].message
+
+
+def test_pairs_lose_a_spreadsheets_quotes_and_keep_their_own(tmp_path):
+    lines = ['"Oto ran"\t"Oto běžel"', '"said "" no """\třekl ne', '" No "\t" Ne "']
+    (path := tmp_path / "pairs.tsv").write_text("\n".join(lines), "utf-8")
+    with open_source(path, pytest.fail) as source:
+        found = [tuple(map(" ".join, pair)) for pair in read_pairs(source)]
+    assert found == [("Oto ran", "Oto běžel"), ('said " no "', "řekl ne"), ('" No "', '" Ne "')]
 
 
 def test_what_a_browser_saves_beside_a_page_is_passed_over(tmp_path):

@@ -11,8 +11,9 @@ from framekb.ontology.digest import digest
 from framekb.ontology.errors import FramekbError
 from framekb.pipeline.formats.charset import decoded
 from framekb.pipeline.formats.news.addresses import host_of, page_address
-from framekb.pipeline.formats.news.paragraphs import of_either, of_html
+from framekb.pipeline.formats.news.paragraphs import of_either, of_html, of_text
 from framekb.pipeline.formats.news.story import Story, article_of, is_global, skipping
+from framekb.pipeline.formats.prose import without_cut_sentence
 from framekb.pipeline.formats.source import Source
 from framekb.pipeline.formats.xml import chunks, require_small
 
@@ -25,10 +26,15 @@ _ENTRY = re.compile(rf"{_UNPARSED}|(?P<tag><(?:\w+:)?(?:item|entry)[\s>])", re.D
 _ENTRY_END = re.compile(rf"{_UNPARSED}|(?P<tag></(?:\w+:)?(?:item|entry)\s*>)", re.DOTALL)
 # feedparser takes an enclosure's caption for the entry's own text.
 _ENCLOSURES = re.compile(r"<(/?)(media|itunes):(?=title|description|summary|subtitle)")
+# feedparser makes "AT&T;" of "AT&T".
+_BARE_AMPERSAND = re.compile(rf"({_UNPARSED})|&(?!#?\w+;)", re.DOTALL)
+_TOMBSTONE = re.compile(  # RFC 6721
+    rf"({_UNPARSED})|<(?P<end>/)?(?:\w+:)?deleted-entry\b(?P<about>[^<>]*?)(?P<empty>/)?>",
+    re.DOTALL,
+)
 _SHORTCODE = re.compile(
     r"\[(caption|embed)\b[^\]\[]*\][^\[]*\[/\1\]|\[/[a-z_]+\]|\[[a-z_]+ \w+=[^\]\[]*\]"
 )
-_CUT_SENTENCE = re.compile(r"(?<=\w{4}[.!?]) [^.!?]*(?:\.\.\.|…)\]?$")
 _NOT_POSTS = ("attachment", "revision", "nav_menu_item", "custom_css", "wp_", "acf-", "feedback")
 
 
@@ -50,6 +56,7 @@ def _parsed(source: Source) -> Iterator[tuple[Fields, list[Fields]]]:
     import feedparser
 
     for part in _parts(source):
+        part = _BARE_AMPERSAND.sub(lambda found: found[1] or "&amp;", part)
         # Given a string, feedparser would open it as a path or a URL.
         stream = io.BytesIO(_ENCLOSURES.sub(r"<\1\2:enclosed-", part).encode())
         try:
@@ -70,6 +77,7 @@ def _parts(source: Source) -> Iterator[str]:
     for text in decoded(chunks(source.stream, 1 << 21), source.name, source.encoding):
         rest += text
         require_small(len(rest), rest.count("<"), source.name)
+        rest = _TOMBSTONE.sub(_as_entry, rest)
         if not root:
             root, rest = _from_root(rest, source.name)
         if end := max((m.end() for m in _ENTRY_END.finditer(rest) if m["tag"]), default=0):
@@ -78,6 +86,13 @@ def _parts(source: Source) -> Iterator[str]:
             yield part + ("</channel></rss>" if root == "rss" else f"</{root}>")
     if f"</{root}" not in rest or any(found["tag"] for found in _ENTRY.finditer(rest)):
         raise FramekbError(f"{source.name}: the feed is cut short or broken; fetch it again")
+
+
+def _as_entry(tag: re.Match[str]) -> str:
+    """feedparser keeps only a feed's last tombstone, so each is shown to it within an entry."""
+    if tag[1] or tag["end"]:
+        return tag[1] or "</entry>"
+    return f"<entry><tombstone{tag['about']}/>{'</entry>' if tag['empty'] else ''}"
 
 
 def _from_root(text: str, where: str) -> tuple[str, str]:
@@ -98,6 +113,10 @@ def _is_post(entry: Fields) -> bool:
 
 
 def _story(entry: Fields, feed: Fields, links: Counter[str], source: Source) -> Story:
+    feed_name = _name(feed) or source.scope
+    if isinstance(deleted := entry.get("tombstone"), dict):
+        ref, when = deleted.get("ref", ""), deleted.get("when", "")
+        return Story(id=_id(ref, "", feed_name), status="deleted", revised=when)
     title, link = " ".join(_paragraphs(entry.get("title_detail"))), entry.get("link", "")
     is_export = "wp_post_type" in entry
     content = max(entry.get("content", ()), key=lambda one: len(one.get("value", "")), default=None)
@@ -106,7 +125,9 @@ def _story(entry: Fields, feed: Fields, links: Counter[str], source: Source) -> 
     revised = entry.get("wp_post_modified_gmt") or entry.get("updated")
     language = (content or entry.get("title_detail") or {}).get("language")
     return Story(
-        id=_id(entry, own_link, _name(feed) or source.scope),
+        id=_id(entry.get("id", ""), own_link, feed_name)
+        or own_link
+        or f"{feed_name}#{_content(entry)}",
         title=title,
         paragraphs=paragraphs or ([title] if title else []),
         date=entry.get("wp_post_date") or entry.get("published") or entry.get("updated", ""),
@@ -118,16 +139,15 @@ def _story(entry: Fields, feed: Fields, links: Counter[str], source: Source) -> 
     )
 
 
-def _id(entry: Fields, own_link: str, feed: str) -> str:
+def _id(guid: str, own_link: str, feed: str) -> str:
     """A guid such as "1" counts only with its link, or else with its feed."""
-    guid: str = entry.get("id", "").strip()
-    if is_global(guid):
+    if is_global(guid := guid.strip()):
         return page_address(guid) or guid
-    if guid:
-        return f"{own_link or feed}#{guid}"
-    return (
-        own_link or f"{feed}#{digest([entry.get(key) for key in ('title', 'summary', 'content')])}"
-    )
+    return guid and f"{own_link or feed}#{guid}"
+
+
+def _content(entry: Fields) -> str:
+    return digest([entry.get(key) for key in ("title", "summary", "content")])
 
 
 def _name(feed: Fields) -> str:
@@ -138,9 +158,7 @@ def _name(feed: Fields) -> str:
 
 
 def _summary(entry: Fields) -> list[str]:
-    """Less a last sentence that is cut short: "Lind shot Reed's…" would be a killing."""
-    *whole, last = _paragraphs(entry.get("summary_detail")) or [""]
-    return [*whole, _CUT_SENTENCE.sub("", last)] if last else []
+    return of_text(without_cut_sentence("\n\n".join(_paragraphs(entry.get("summary_detail")))))
 
 
 def _paragraphs(content: Fields | None, *, is_export: bool = False) -> list[str]:

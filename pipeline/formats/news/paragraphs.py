@@ -8,7 +8,7 @@ from lxml import etree
 
 from framekb.ontology.errors import FramekbError
 from framekb.pipeline.formats.limits import MAX_DEPTH, MAX_HTML_TAGS
-from framekb.pipeline.formats.prose import unescaped
+from framekb.pipeline.formats.prose import is_html, unescaped
 from framekb.pipeline.formats.xml import Node, tag
 
 
@@ -30,7 +30,6 @@ _ASIDE_CLASS = re.compile(
     r"(?:^|\s)(?:(?:\w{1,30}[-_])?(?<!has-)(?<!with-)(?:caption|byline)|(?:photo|image)-credit)(?:\s|$)"
 )
 _BREAK = "\n\n"
-_MARKUP = re.compile(r"<(?:p|br|div|html|body)[\s/>]", re.IGNORECASE)
 _FINISHED = re.compile(r"[.!?…。][\"'”“’»«)\]]*$")
 _WORDS_OF_PROSE = 8
 _LONGEST_CAPTION = 1000
@@ -68,7 +67,9 @@ def of_text(text: str) -> list[str]:
 
 def of_either(content: str) -> list[str]:
     """For what is called plain text, and may be HTML all the same."""
-    return of_html(content) if _MARKUP.search(content) else of_text(content)
+    if is_html(content):
+        return of_html(content, keep_lines=not content.lstrip().startswith("<"))
+    return of_text(content)
 
 
 def line_of(node: Node | None) -> str:

@@ -12,11 +12,11 @@ from msgspec.structs import replace
 
 from framekb.ontology.annotation import Article
 from framekb.ontology.errors import FramekbError, Notice
-from framekb.pipeline.formats.records import article_from, language_code
+from framekb.pipeline.formats.records import article_from, language_if_any
 from framekb.pipeline.formats.source import Source
 
 _CANCELLED = re.compile("cancel|kill")
-_WITHHELD = re.compile("withh|withdr|spike|draft|pending|private|trash|future")
+_WITHHELD = re.compile("withh|withdr|spike|draft|pending|private|trash|delet|future")
 _DIGITS = 20
 _OPENING = 3
 """How many paragraphs may have a dateline: a byline or a summary may come first."""
@@ -64,7 +64,7 @@ def article_of(story: Story, source: Source, where: str) -> Article:
         "title": title,
         "date": story.date,
         "source": story.source,
-        "lang": _language(story.lang),
+        "lang": language_if_any(story.lang),
         "url": story.url,
     }
     article = article_from(fields, source.scope, where, source.report)
@@ -148,11 +148,3 @@ def _moment(given: str) -> datetime | None:
             moment = parse(given.strip())
             return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
     return None
-
-
-def _language(given: str) -> str:
-    """Templates leave such things as `x-default`; then the language is identified."""
-    try:
-        return language_code(given)
-    except FramekbError:
-        return ""
