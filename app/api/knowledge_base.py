@@ -137,7 +137,7 @@ class KnowledgeBase(
 
         Without `names_only`, pronouns, descriptions and the like are listed too.
         """
-        with open_store(self.folder) as store:
+        with self._settled() as store:
             yield from listings.mentions(
                 store, article=article, entity=entity, type_=type, names_only=names_only
             )
@@ -146,12 +146,12 @@ class KnowledgeBase(
         self, *, ended: bool = False, **filters: Unpack[listing.Filters]
     ) -> Iterator[listing.Fact]:
         """The facts, with their evidence. `ended` adds those such as a dissolved marriage."""
-        with open_store(self.folder) as store, store.reading():
+        with self._settled() as store, store.reading():
             yield from listing.facts(store, filters, ended=ended)
 
     def claims(self, **filters: Unpack[listing.Filters]) -> Iterator[listing.Claim]:
         """What is negated, hypothetical or only attributed, with its speaker and evidence."""
-        with open_store(self.folder) as store, store.reading():
+        with self._settled() as store, store.reading():
             yield from listing.claims(store, filters)
 
     def status(self) -> listings.Status:

@@ -76,7 +76,7 @@ def ask_wikidata(
 
 
 def finish_relinking(store: Store, progress: Callable[[int, int], None]) -> None:
-    """Link the articles that were stored before the authorities last changed."""
+    """Link the articles that were stored before the authorities last changed. Then `catch_up`."""
     done = total = 0
     while after := store.setting(PENDING):
         rows = store.db.execute(
@@ -91,13 +91,13 @@ def finish_relinking(store: Store, progress: Callable[[int, int], None]) -> None
         done += len(rows)
         total = total or store.db.execute("SELECT count(*) FROM articles").fetchone()[0]
         progress(done, total)
-    catch_up(store)
 
 
 def relink(store: Store, progress: Callable[[int, int], None]) -> Linked:
     """Link every stored article again, and publish the result."""
     store.set(PENDING, "0")
     finish_relinking(store, progress)
+    catch_up(store)
     project(store)
     query = (
         "SELECT count(*), count(nullif(links, '[]')) FROM entities"

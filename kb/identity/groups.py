@@ -83,10 +83,10 @@ def neighbourhoods(store: Store, changed: Iterable[int]) -> Iterator[list[Row]]:
             yield found
 
 
-def members_of(store: Store, entity: str) -> list[Member]:
+def members_of(store: Store, entity: str, limit: int = -1) -> list[Member]:
     """Its identities, but for the bare names that their company has attached to it."""
     query = "SELECT digest, identity, uses FROM identities WHERE entity = ? AND bare = 0 AND uses"
-    rows = store.db.execute(query, [entity])
+    rows = store.db.execute(f"{query} LIMIT ?", [entity, limit])
     return [Member(content, _decode(packed), uses) for content, packed, uses in rows]
 
 

@@ -2,8 +2,8 @@
 
 Regrouping reads every identity within reach of a name, and a country or a common surname has more
 of them the longer the archive is. So an identity in such a crowd keeps its entity, or takes that of
-its namesakes, until the store has grown by a share. The load ends by regrouping all that wait, so
-who is who is then the same as if nothing had waited.
+its namesakes, until the store has grown by a share. One that could be somebody else does not wait.
+The load ends by regrouping all that do, so who is who is then the same as if nothing had waited.
 """
 
 from collections.abc import Iterable, Iterator
@@ -12,9 +12,10 @@ from msgspec import json
 from msgspec.structs import replace
 
 from framekb.kb.articles import last_key
-from framekb.kb.identity.groups import Row, regroup, rows_of
+from framekb.kb.identity.groups import Row, members_of, regroup, rows_of
 from framekb.kb.identity.ledger import Ledger
-from framekb.kb.identity.records import Traits, conflicts, tight
+from framekb.kb.identity.partition import Member, partition
+from framekb.kb.identity.records import Identity, Traits, conflicts, tight
 from framekb.kb.store import Store
 
 CROWD = 12
@@ -86,24 +87,30 @@ def _is_placed(store: Store, row: Row, ledger: Ledger) -> bool:
     if not (namesakes := _namesakes(store, row)):
         regroup(store, [row], ledger, {})
         return True
-    if entity := _only_fitting(store, row, namesakes):
+    if entity := _home(store, row, namesakes):
         ledger.assign(row.key, None, None, entity)
     return bool(entity)
 
 
 def _namesakes(store: Store, row: Row) -> list[Row]:
     """Some of the identities that bear its name or have its link, or that claim that name."""
-    identity = row.member.identity
     source = (
         "blocks b JOIN identities i ON i.key = b.identity"
         f" WHERE block = ? AND uses AND entity IS NOT NULL LIMIT {_NAMESAKES}"
     )
-    blocks = {*identity.links, *map(tight, identity.keys)}
+    blocks = _named_by(row.member.identity)
     return [other for block in blocks for other in rows_of(store, source, block)]
 
 
-def _only_fitting(store: Store, row: Row, namesakes: list[Row]) -> str | None:
-    """The entity of those that differ from it by their ties alone, or else of all that fit."""
+def _named_by(identity: Identity) -> set[str]:
+    return {*identity.links, *map(tight, identity.keys)}
+
+
+def _home(store: Store, row: Row, namesakes: list[Row]) -> str | None:
+    """The entity of those that differ from it by their ties alone, or else of all that fit.
+
+    It must have all of the identity's traits, since a new one could show that it is two.
+    """
     own = replace(row.member.identity, ties=())
     same = [
         other
@@ -112,9 +119,41 @@ def _only_fitting(store: Store, row: Row, namesakes: list[Row]) -> str | None:
         and other.name_key == row.name_key
     ]
     twins = [other for other in same if replace(other.member.identity, ties=()) == own]
-    fitting = []
-    for entity in {other.entity for other in twins or same}:
-        [traits] = store.db.execute("SELECT traits FROM entities WHERE id = ?", [entity]).fetchone()
-        if not conflicts(frozenset(own.traits), json.decode(traits, type=Traits)):
-            fitting.append(entity)
-    return fitting[0] if len(fitting) == 1 else None
+    homes = [
+        entity
+        for entity in {other.entity for other in twins or same}
+        if entity and _traits(store, entity).issuperset(own.traits)
+    ]
+    is_only_bearer = "SELECT 1 FROM bearers WHERE name_key = ? AND entity NOTNULL"
+    if homes and own.type == "PER" and not store.row(is_only_bearer, row.name_key):
+        return chosen if (chosen := _among_rivals(store, row.member)) in homes else None
+    return homes[0] if len(homes) == 1 else None
+
+
+def _among_rivals(store: Store, person: Member) -> str | None:
+    """Whom regrouping would choose of a person's namesakes, if a sample of each is enough to tell.
+
+    More of the chosen one could only add to its lead, but all of any other must be seen.
+    """
+    own = person.identity
+    entities = store.db.execute(
+        "SELECT DISTINCT entity FROM blocks b CROSS JOIN identities i ON i.key = b.identity"
+        f" WHERE block {_AMONG} AND uses AND entity NOTNULL",
+        [_listed(_named_by(own))],
+    )
+    members, unseen = [person], set()
+    for (entity,) in entities.fetchall():
+        sample, traits = members_of(store, entity, _NAMESAKES), _traits(store, entity)
+        ties = {tie for member in sample for tie in member.identity.ties}
+        whole = replace(own, traits=tuple(traits), ties=tuple(ties))
+        members.append(Member(entity, whole, sum(member.uses for member in sample)))
+        if len(sample) == _NAMESAKES and not conflicts(frozenset(own.traits), traits):
+            unseen.add(entity)
+    [group] = [group for group in partition(members) if person in group]
+    chosen = {member.digest for member in group} - {person.digest}
+    return chosen.pop() if len(chosen) == 1 and unseen <= chosen else None
+
+
+def _traits(store: Store, entity: str) -> Traits:
+    [traits] = store.db.execute("SELECT traits FROM entities WHERE id = ?", [entity]).fetchone()
+    return json.decode(traits, type=Traits)

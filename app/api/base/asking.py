@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, get_args
 
 from framekb.api.base.folder import Folder
 from framekb.api.inputs import PathLike, Text
-from framekb.kb.store import Store, open_store
+from framekb.kb.store import Store
 from framekb.ontology.errors import FramekbError, require_choice
 from framekb.ontology.extraction import EntityType
 
@@ -107,5 +107,5 @@ class Asking(Folder):
             least = int(name != "offset")
             if not least <= value <= MOST:
                 raise FramekbError(f"{name} cannot be {value}; give {least} to {MOST:,}")
-        with open_store(self.folder) as store, store.reading():
+        with self._settled() as store, store.reading():
             yield store

@@ -28,7 +28,7 @@ class Checking(Folder):
         paths = as_paths(shapes)
         own = read_shapes(paths) if paths else None
         snapshot = self._snapshot() if reason else None
-        with open_store(self.folder) as store, store.reading():
+        with self._settled() as store, store.reading():
             meant = wanted(store, entity) if entity else None
             if entity and not meant:
                 raise FramekbError(f"no entity is named {entity!r}; try `framekb search`")

@@ -11,7 +11,6 @@ from framekb.api.inputs import PathLike
 from framekb.api.outputs import replacing
 from framekb.kb.export.formats import FORMATS, Table, format_of
 from framekb.kb.facts.listing import Filters
-from framekb.kb.store import open_store
 from framekb.ontology.errors import FramekbError, Notice, require_choice
 
 
@@ -49,7 +48,7 @@ class Exporting(Folder):
         snapshot = None if selection.is_everything else self._snapshot()
         if snapshot:
             selection.require_frames(snapshot)
-        with open_store(self.folder) as store, store.reading():
+        with self._settled() as store, store.reading():
             if not selection.is_everything and selection.matches(store).is_empty():
                 self._report(Notice("", "nothing matches the filters"))
             job = Job(store, snapshot, selection, base, self._report, table or "facts")

@@ -3,7 +3,6 @@
 from typing import TYPE_CHECKING
 
 from framekb.api.base.folder import Folder
-from framekb.kb.store import open_store
 from framekb.ontology.errors import FramekbError
 
 if TYPE_CHECKING:
@@ -30,7 +29,7 @@ class Publishing(Folder):
         On a SPARQL server, `graph` names the one graph that is written and `base` begins our IRIs.
         `update_url` is where it takes updates, if not at `url`. A request has `timeout` seconds.
         """
-        with open_store(self.folder) as store:
+        with self._settled() as store:
             if url.lower().startswith(("http://", "https://")):
                 from framekb.kb.publishing.graph.publisher import publish_graph
 
