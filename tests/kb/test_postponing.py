@@ -153,7 +153,7 @@ def test_one_misread_gender_does_not_keep_a_person_from_waiting(tmp_path):
         put(store, "new", oto("", NORVEL))
         derive(store, in_bulk=True)
         assert store.row(
-            "SELECT 1 FROM crowded JOIN identities ON key = identity WHERE due"
+            "SELECT 1 FROM crowded c JOIN identities ON key = c.identity WHERE due"
             " AND name = 'Oto Lind'"
         )
         assert entities_of(store, "new")[0] == entities_of(store, "0")[0]
