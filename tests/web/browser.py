@@ -38,6 +38,7 @@ def console_errors():
 
 @pytest.fixture
 def page(browser, console_errors):
+    """Ask for it after `desk`, so that it is closed first: it may still be fetching."""
     context = browser.new_context(viewport={"width": 1280, "height": 900})
     context.set_default_timeout(15_000)
     opened = context.new_page()
@@ -45,6 +46,4 @@ def page(browser, console_errors):
     opened.on("console", lambda line: line.type == "error" and console_errors.append(line.text))
     yield opened
     context.close()
-    # A test's own server stops before its page does, which may still be fetching.
-    errors = [error for error in console_errors if "ERR_CONNECTION_REFUSED" not in error]
-    assert not errors, errors
+    assert not console_errors, console_errors

@@ -78,58 +78,56 @@ def select(page, piece, start, end):
 
 
 @pytest.mark.server
-def test_a_role_is_fixed_by_selecting_words_after_emoji(serve, stories, page):
-    with serve(stories) as desk:
-        page.goto(address(desk, ID))
-        select(page, "🎉", 2, 9)
-        selection = page.evaluate("import('/static/marked.js').then((m) => m.selected(document))")
-        assert TEXT[slice(*selection["span"])] == selection["words"] == "🎉 Nora"
-        page.evaluate("getSelection().empty()")
-        wrote = page.get_by_role("button", name="wrote", exact=True)
-        assert not wrote.count()
-        page.get_by_role("button", name="All frames").click()
-        assert wrote.count() == 1
-        page.get_by_role("button", name="News frames").click()
-        page.get_by_role("button", name="marry", exact=True).press("Enter")
-        assert "Claim: negated" in page.inner_text(".text .frame-card")
-        page.keyboard.press("ArrowLeft")
-        assert page.inner_text("[data-label=Victim]") == "Tom Berg"
+def test_a_role_is_fixed_by_selecting_words_after_emoji(desk, page):
+    page.goto(address(desk, ID))
+    select(page, "🎉", 2, 9)
+    selection = page.evaluate("import('/static/marked.js').then((m) => m.selected(document))")
+    assert TEXT[slice(*selection["span"])] == selection["words"] == "🎉 Nora"
+    page.evaluate("getSelection().empty()")
+    wrote = page.get_by_role("button", name="wrote", exact=True)
+    assert not wrote.count()
+    page.get_by_role("button", name="All frames").click()
+    assert wrote.count() == 1
+    page.get_by_role("button", name="News frames").click()
+    page.get_by_role("button", name="marry", exact=True).press("Enter")
+    assert "Claim: negated" in page.inner_text(".text .frame-card")
+    page.keyboard.press("ArrowLeft")
+    assert page.inner_text("[data-label=Victim]") == "Tom Berg"
 
-        name = page.locator(".sentence a", has_text="Nora Lind").bounding_box()
-        page.mouse.move(name["x"] + 1, name["y"] + 8)
-        page.mouse.down()
-        page.mouse.move(name["x"] + name["width"] - 1, name["y"] + 8, steps=3)
-        page.mouse.up()
-        page.get_by_role("button", name="Make them a role of Killing").click()
-        assert page.input_value("[name=words]") == "Nora Lind"
-        page.select_option("[name=role]", "Victim")
-        page.fill("[name=by]", "night desk")
-        page.get_by_role("button", name="Save").click()
-        assert "Gone: One source" in page.inner_text(".outcome")
-        assert page.inner_text("[data-label=Victim]") == "Nora Lind"
-        assert list(desk.kb.facts(relation="killed")) == []
+    name = page.locator(".sentence a", has_text="Nora Lind").bounding_box()
+    page.mouse.move(name["x"] + 1, name["y"] + 8)
+    page.mouse.down()
+    page.mouse.move(name["x"] + name["width"] - 1, name["y"] + 8, steps=3)
+    page.mouse.up()
+    page.get_by_role("button", name="Make them a role of Killing").click()
+    assert page.input_value("[name=words]") == "Nora Lind"
+    page.select_option("[name=role]", "Victim")
+    page.fill("[name=by]", "night desk")
+    page.get_by_role("button", name="Save").click()
+    assert "Gone: One source" in page.inner_text(".outcome")
+    assert page.inner_text("[data-label=Victim]") == "Nora Lind"
+    assert list(desk.kb.facts(relation="killed")) == []
 
-        page.click(".toast >> text=Undo")
-        page.wait_for_selector(".given >> text=killed")
+    page.click(".toast >> text=Undo")
+    page.wait_for_selector(".given >> text=killed")
 
 
 @pytest.mark.server
-def test_a_frame_is_added_in_korean_and_the_article_retracted(serve, stories, page, console_errors):
-    with serve(stories) as desk:
-        page.goto(address(desk, "ko"))
-        select(page, "😀", 3, 6)
-        page.get_by_role("button", name="Give them a frame").click()
-        page.fill("[name=by]", "night desk")
-        page.fill("[name=frame]", "Peeple")
-        page.keyboard.press("Enter")
-        page.wait_for_selector("#decision-error >> text=Did you mean People")
-        assert "400" in console_errors.pop()
-        page.fill("[name=frame]", "People")
-        page.keyboard.press("Enter")
-        page.wait_for_selector(".text .frame-card[data-frame=People]")
-        assert "".join(page.locator(".chosen").all_inner_texts()).startswith("김민수")
+def test_a_frame_is_added_in_korean_and_the_article_retracted(desk, page, console_errors):
+    page.goto(address(desk, "ko"))
+    select(page, "😀", 3, 6)
+    page.get_by_role("button", name="Give them a frame").click()
+    page.fill("[name=by]", "night desk")
+    page.fill("[name=frame]", "Peeple")
+    page.keyboard.press("Enter")
+    page.wait_for_selector("#decision-error >> text=Did you mean People")
+    assert "400" in console_errors.pop()
+    page.fill("[name=frame]", "People")
+    page.keyboard.press("Enter")
+    page.wait_for_selector(".text .frame-card[data-frame=People]")
+    assert "".join(page.locator(".chosen").all_inner_texts()).startswith("김민수")
 
-        page.get_by_role("button", name="Retract").click()
-        page.click("dialog [type=submit]")
-        page.wait_for_selector(".given .gone")
-        assert not desk.kb.has_article("ko")
+    page.get_by_role("button", name="Retract").click()
+    page.click("dialog [type=submit]")
+    page.wait_for_selector(".given .gone")
+    assert not desk.kb.has_article("ko")

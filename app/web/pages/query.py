@@ -103,7 +103,6 @@ def editor(request: Request, desk: AtDesk, draft: Drafted) -> Response:
     page = render(
         request,
         "query.html",
-        desk=desk,  # the one that knows whether the answer was cut
         draft=draft,
         parameters=parameters,
         outcome=outcome,

@@ -1,6 +1,7 @@
 // Correcting an article: its frames, its roles, and retracting it.
 
 import { decide } from "./decide.js";
+import { make } from "./dom.js";
 import { choose, chosen, selected, show } from "./marked.js";
 
 const story = document.querySelector(".story");
@@ -15,11 +16,6 @@ const OUTCOMES = {
 
 const spaced = (name) => name.replaceAll("_", " ");
 const copy = (id) => document.getElementById(id).content.firstElementChild.cloneNode(true);
-const make = (tag, properties, ...children) => {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
-};
 
 // Words that are left as they were selected go by their offsets, since they may occur twice.
 function wordsField(given) {

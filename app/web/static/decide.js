@@ -6,7 +6,7 @@ import { keepForNextPage, takeKept, toast } from "./toast.js";
 const EDITOR = "framekb.editor";
 const DONE = {
   approve: "Approved", reject: "Rejected", promote: "Promoted", retract: "Retracted",
-  merge: "Merged", split: "Split", rename: "Renamed", undo: "Undone", erase: "Erased",
+  merge: "Merged", split: "Split", rename: "Renamed", undo: "Undone",
   "add-fact": "Added", "edit-fact": "Changed", "keep-apart": "Kept apart",
 };
 const dialog = document.querySelector("#decision");
@@ -46,7 +46,7 @@ export async function decide(method, body, options = {}) {
   const { id, summary } = answer.decision ?? answer;
   const news = {
     message: [DONE[method] ?? "Saved", summary].filter(Boolean).join(": "),
-    decision: ["undo", "erase"].includes(method) ? null : id,
+    decision: method === "undo" ? null : id,
     from: location.href,
   };
   if (reload) {

@@ -1,23 +1,20 @@
 // A box that suggests entities as one types. Its markup is `finder` in parts.html.
 
 import { get } from "./api.js";
+import { make } from "./dom.js";
 
 const PAUSE_MS = 80;
 const SHOWN = 8;
 
-function element(tag, textContent) {
-  return Object.assign(document.createElement(tag), { textContent });
-}
-
 function option(hit, id) {
-  const item = Object.assign(document.createElement("li"), { id, role: "option", ariaSelected: "false" });
   const { name, matched = name, articles, description } = hit;
-  item.append(
-    element("b", name),
-    element("small", articles ? `${articles.toLocaleString("en")} article${articles === 1 ? "" : "s"}` : ""),
-    element("small", matched === name ? description : `${description} · also called ${matched}`),
+  return make(
+    "li",
+    { id, role: "option", ariaSelected: "false" },
+    make("b", {}, name),
+    make("small", {}, articles ? `${articles.toLocaleString("en")} article${articles === 1 ? "" : "s"}` : ""),
+    make("small", {}, matched === name ? description : `${description} · also called ${matched}`),
   );
-  return item;
 }
 
 async function search(text, types, except, signal) {
@@ -45,7 +42,7 @@ export function suggest(input, onPick, { types, except, extras = () => [], enter
   function show(found, note = "") {
     hits = found;
     list.replaceChildren(...hits.map((hit, n) => option(hit, `${list.id}-${n}`)));
-    if (note) list.append(Object.assign(element("li", note), { className: "muted", role: "status" }));
+    if (note) list.append(make("li", { className: "muted", role: "status" }, note));
     list.hidden = !list.children.length;
     input.ariaExpanded = String(!list.hidden);
     activate(enterPicks && hits[0]?.matched ? 0 : -1);

@@ -1,16 +1,13 @@
 // What waits for review. It is asked for apart, since after a large build it takes a while.
 
 import { get } from "./api.js";
+import { make } from "./dom.js";
 
 const KINDS = { conflict: "Conflicts", merge: "Doubtful merges", harmful: "Harmful facts with one source" };
 
 function line([kind, name], counts) {
-  const item = document.createElement("li");
-  item.append(
-    Object.assign(document.createElement("a"), { href: `/review?kind=${kind}`, textContent: name }),
-    Object.assign(document.createElement("span"), { textContent: (counts[kind] ?? 0).toLocaleString("en") }),
-  );
-  return item;
+  const count = make("span", {}, counts[kind].toLocaleString("en"));
+  return make("li", {}, make("a", { href: `/review?kind=${kind}` }, name), count);
 }
 
 const waiting = document.querySelector("#waiting");

@@ -1,5 +1,6 @@
 // The SPARQL editor: line numbers, running without a reload, and going to an error's place.
 
+import { make } from "./dom.js";
 import { suggest } from "./finder.js";
 import { submitOnCtrlEnter, swapOrSay } from "./swap.js";
 import { toast } from "./toast.js";
@@ -9,8 +10,7 @@ const text = form.elements.sparql;
 const gutter = text.previousElementSibling;
 
 function numberLines(wrong) {
-  const line = (_, n) =>
-    Object.assign(document.createElement(n + 1 === wrong ? "mark" : "span"), { textContent: n + 1 });
+  const line = (_, n) => make(n + 1 === wrong ? "mark" : "span", {}, n + 1);
   gutter.replaceChildren(...text.value.split("\n").map(line));
   gutter.scrollTop = text.scrollTop;
 }

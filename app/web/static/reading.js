@@ -65,4 +65,8 @@ document.addEventListener("keydown", ({ key }) => {
 });
 
 const split = document.querySelector("[data-form=split]");
-if (split) document.addEventListener("change", () => (split.disabled = !ticked().length));
+if (split) {
+  const offerSplit = () => (split.disabled = !ticked().length);
+  document.addEventListener("change", offerSplit);
+  offerSplit(); // A box may have been ticked before this script came.
+}

@@ -1,6 +1,9 @@
 // Showing part of another page in place of the same part of this one, with no reload.
 // The server has escaped every value in it.
 
+import { NO_ANSWER } from "./api.js";
+import { make } from "./dom.js";
+
 const asking = new Map();
 
 // Resolves to the new element, or to null if a later call for the same part has overtaken this one.
@@ -22,16 +25,14 @@ export async function swap(id, address, { onPage, ...options } = {}) {
   } catch (error) {
     if (signal.aborted) return null;
     old.ariaBusy = null;
-    throw error instanceof TypeError ? new Error("The desk does not answer. Is framekb serve still running?") : error;
+    throw error instanceof TypeError ? new Error(NO_ANSWER) : error;
   }
 }
 
 // The same, but a failure takes the part's place.
 export function swapOrSay(id, address, options) {
   return swap(id, address, options).catch(({ message }) => {
-    const notice = Object.assign(document.createElement("p"), { className: "notice bad", role: "alert" });
-    notice.textContent = message;
-    document.getElementById(id).replaceChildren(notice);
+    document.getElementById(id).replaceChildren(make("p", { className: "notice bad", role: "alert" }, message));
     return null;
   });
 }

@@ -1,19 +1,14 @@
 // One message at a time at the foot of the page.
 
-const KEPT = "framekb.toast";
+import { make } from "./dom.js";
 
-function button(label, onclick, className = "") {
-  return Object.assign(document.createElement("button"), { textContent: label, onclick, className });
-}
+const KEPT = "framekb.toast";
 
 // With `onUndo` it has an Undo button. It stays until it is dismissed or replaced.
 export function toast(message, { bad = false, onUndo } = {}) {
-  const box = Object.assign(document.createElement("div"), { className: `toast${bad ? " bad" : ""}` });
-  box.append(Object.assign(document.createElement("span"), { textContent: message }));
-  if (onUndo) box.append(button("Undo", onUndo));
-  const dismiss = button("✕", () => box.remove(), "quiet");
-  dismiss.ariaLabel = "Dismiss";
-  box.append(dismiss);
+  const box = make("div", { className: `toast${bad ? " bad" : ""}` }, make("span", {}, message));
+  if (onUndo) box.append(make("button", { onclick: onUndo }, "Undo"));
+  box.append(make("button", { onclick: () => box.remove(), className: "quiet", ariaLabel: "Dismiss" }, "✕"));
   document.querySelector(".toasts").replaceChildren(box);
 }
 

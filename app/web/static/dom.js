@@ -1,0 +1,7 @@
+// Making elements. A string among the children is text, never markup.
+
+export function make(tag, properties, ...children) {
+  const element = Object.assign(document.createElement(tag), properties);
+  element.append(...children);
+  return element;
+}
