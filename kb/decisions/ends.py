@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from framekb.kb.decisions.parties import as_newcomer
-from framekb.kb.decisions.records import Newcomer
+from framekb.kb.decisions.records import LONGEST_NAME, Newcomer
 from framekb.kb.facts.records import Named
 from framekb.kb.search.lookup import NoSuchEntityError, find_entity, search
 from framekb.kb.store import Store
@@ -13,15 +13,14 @@ from framekb.ontology.relations import EndType
 from framekb.ontology.shapes import TYPE_NAMES
 
 NEW = "new:"
-_LONGEST_NAME = 200
 
 
 def party(store: Store, text: str, end: str, allowed: Sequence[EndType]) -> str | Newcomer:
     """An entity's id, or a newcomer. `end` says which end it is, for messages."""
     types: list[EntityType] = [type_ for type_ in allowed if type_ != "DATE"]
     text = " ".join(text.split())
-    if not text or not text.isprintable() or len(text) > _LONGEST_NAME:
-        raise FramekbError(f"{end} cannot be {text[:_LONGEST_NAME]!r}; give a name or an id")
+    if not text or not text.isprintable() or len(text) > LONGEST_NAME:
+        raise FramekbError(f"{end} cannot be {text[:LONGEST_NAME]!r}; give a name or an id")
     if text.startswith(NEW):
         return _newcomer(text.removeprefix(NEW).strip(), end, types)
     found = _known(store, text, types)

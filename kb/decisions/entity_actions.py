@@ -7,6 +7,7 @@ from collections.abc import Collection
 from msgspec import Struct
 
 from framekb.kb.decisions.records import (
+    LONGEST_NAME,
     EntityAction,
     KeepApart,
     Merge,
@@ -23,7 +24,6 @@ from framekb.ontology.digest import digest
 from framekb.ontology.errors import FramekbError
 from framekb.ontology.vocabulary import PREFIXES
 
-LONGEST_NAME = 200
 _LINK = re.compile(
     r"wd:Q[1-9][0-9]*|geonames:[1-9][0-9]*|iso:[A-Z]{2}-[A-Z0-9]{1,3}"
     r"|authority:(?:[\w.~-]|%[0-9A-F]{2})+",

@@ -9,6 +9,9 @@ from framekb.ontology.annotation import Element, Span
 from framekb.ontology.digest import digest
 from framekb.ontology.extraction import EntityType
 
+LONGEST_NAME = 200
+"""In characters, of a name that an editor gives."""
+
 
 class Anchor(Struct, frozen=True):
     """Words of an article that stand for an entity, as they can be found again in a new parse."""

@@ -18,7 +18,7 @@ class Safekeeping(Folder):
         """What `erase` would remove, and who bears the name and would stay. Nothing changes."""
         from framekb.kb.erasure import erasing
 
-        with open_store(self.folder) as store:
+        with self._settled() as store:
             return erasing.preview(store, person, _is_common)
 
     def erase(self, person: str, **signed: Unpack[Signed]) -> "Erasure":
