@@ -90,6 +90,10 @@ class Sentence(Struct, frozen=True, gc=False):
         """The text that `span` covers."""
         return self.text[span[0] : span[1]]
 
+    def in_article(self, span: Span) -> Span:
+        """The offsets of `span` in the article's text."""
+        return self.start + span[0], self.start + span[1]
+
 
 class Article(Struct, frozen=True, omit_defaults=True, gc=False):
     """A text and where it came from. It has `sentences` once it is parsed or annotated."""

@@ -1,7 +1,7 @@
 """A name of any kind as the last part of an IRI."""
 
 import unicodedata
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 _FIRST_IN_NAMES = "À"
 """The letters below it but ASCII's, such as µ, are allowed in no XML or Turtle name."""
@@ -10,6 +10,11 @@ _FIRST_IN_NAMES = "À"
 def iri_part(name: str) -> str:
     """Letters and digits of every script stay, so that RDF/XML and queries can spell the name."""
     return "".join(c if _stays(c) else quote(c, safe="") for c in name)
+
+
+def local_name(iri: str) -> str:
+    """The name that `iri` ends in."""
+    return unquote(iri.rpartition("/")[2])
 
 
 def _stays(character: str) -> bool:

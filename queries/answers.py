@@ -7,6 +7,7 @@ from typing import IO
 
 import pyoxigraph as ox
 
+from framekb.kb.export.base import prefixed
 from framekb.kb.export.cells import spreadsheet_text
 from framekb.ontology.vocabulary import PREFIXES
 from framekb.queries.runner import Answer
@@ -29,14 +30,15 @@ def plain(term: object) -> str:
     return "" if term is None else str(term)
 
 
+def plain_rows(answer: Answer) -> list[list[str]]:
+    return [list(map(plain, row)) for row in tabulate(answer)[1]]
+
+
 def abbreviated(term: object) -> str:
     """As `plain`, but an IRI is written as it would be in a query."""
     if not isinstance(term, ox.NamedNode):
         return plain(term)
-    for prefix, namespace in PREFIXES.items():
-        if term.value.startswith(namespace):
-            return f"{prefix}:{term.value.removeprefix(namespace)}"
-    return str(term)
+    return prefixed(term.value, PREFIXES) or str(term)
 
 
 def write_csv(answer: Answer, output: IO[bytes]) -> None:

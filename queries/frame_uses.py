@@ -4,15 +4,15 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path
-from urllib.parse import unquote
 
 import pyoxigraph as ox
 from msgspec import Struct
 
 from framekb.kb.rdf.terms import term
 from framekb.ontology.annotation import Span
+from framekb.ontology.iris import local_name
 from framekb.ontology.vocabulary import ENTITY_CLASSES, PREFIXES
-from framekb.queries.answers import plain, tabulate
+from framekb.queries.answers import plain, plain_rows
 from framekb.queries.parameters import string
 
 _LINKS = {False: "a", True: "kb:frame"}
@@ -73,7 +73,7 @@ class FrameUses:
         """How many asserted instances fill each role."""
         found = self._where(frame, False, "?instance kb:element ?element", "?element kb:role ?role")
         query = f"SELECT ?role (COUNT(DISTINCT ?instance) AS ?n) {found} GROUP BY ?role"
-        return Counter({_local(role): int(n) for role, n in _rows(self._graph, query)})
+        return Counter({local_name(role): int(n) for role, n in _rows(self._graph, query)})
 
     def latest(
         self, frame: str, *, claims: bool, word: str, limit: int, offset: int
@@ -104,7 +104,7 @@ class FrameUses:
         voice = "claimed" if is_claim else "kb"
         fillers = (self._filler(e, voice, start) for e in self._nodes(instance, f"{voice}:element"))
         is_negated = self._value(instance, "kb:polarity") == term("kb:Negative").value
-        stance = ("negated" * is_negated, _local(self._value(instance, "kb:modality")).lower())
+        stance = ("negated" * is_negated, local_name(self._value(instance, "kb:modality")).lower())
         speakers = self._nodes(instance, "kb:accordingTo")
         return FrameUse(
             article=self._value(article, "schema:identifier"),
@@ -127,10 +127,10 @@ class FrameUses:
         values = self._nodes(element, f"{voice}:value")
         entities = [own for own in values if classes.intersection(self._nodes(own, "rdf:type"))]
         return Filler(
-            _local(self._value(element, f"{voice}:role")),
+            local_name(self._value(element, f"{voice}:role")),
             (begin - start, end - start),
             self._value(element, "rdfs:label"),
-            _local(entities[0].value) if len(entities) == 1 else None,
+            local_name(entities[0].value) if len(entities) == 1 else None,
         )
 
     def _objects(self, subject: ox.NamedNode, predicate: str) -> Iterator[object]:
@@ -150,18 +150,16 @@ def _counts(snapshot: Path, made: int, claims: bool) -> Counter[str]:
         ox.Store.read_only(str(snapshot)),
         f"SELECT ?frame (COUNT(*) AS ?n) {{ ?instance {_LINKS[claims]} ?frame }} GROUP BY ?frame",
     )
-    return Counter({_local(iri): int(n) for iri, n in rows if iri.startswith(PREFIXES["frame"])})
+    return Counter(
+        {local_name(iri): int(n) for iri, n in rows if iri.startswith(PREFIXES["frame"])}
+    )
 
 
 def _rows(graph: ox.Store, sparql: str) -> list[list[str]]:
     answer = graph.query(sparql, prefixes=PREFIXES)
     assert isinstance(answer, ox.QuerySolutions)
-    return [list(map(plain, row)) for row in tabulate(answer)[1]]
+    return plain_rows(answer)
 
 
 def _of(frame: str, claims: bool) -> str:
     return f"?instance {_LINKS[claims]} {term(f'frame:{frame}')}"
-
-
-def _local(iri: str) -> str:
-    return unquote(iri.rpartition("/")[2])

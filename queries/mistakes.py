@@ -10,7 +10,7 @@ _KEYWORDS = re.compile(r"expected (?:one of )?([A-Z_\d]+(?:,\s+[A-Z_\d]+)*)")
 _PREFIXED = re.compile(r"([^\W\d][\w.-]*):")
 PADDING = " " * 32
 """Follows a query, since Oxigraph does not say which keyword it tried if the text ends first."""
-_FORMS = ("SELECT", "ASK", "CONSTRUCT", "DESCRIBE")
+FORMS = ("SELECT", "ASK", "CONSTRUCT", "DESCRIBE")
 _UPDATES = ("INSERT", "DELETE", "LOAD", "CLEAR", "DROP", "CREATE", "COPY", "MOVE", "ADD", "WITH")
 
 
@@ -25,9 +25,9 @@ def explain(message: str, sparql: str) -> str:
     at = max(0, min(at, len(sparql.rstrip())))
     cause = _cause("Prefix not found" if _is_undeclared(sparql, at) else expected)
     opening = _PROLOGUE.match(sparql)
-    if opening and opening[1].upper() not in (*_FORMS, "PREFIX", "BASE", "VERSION"):
+    if opening and opening[1].upper() not in (*FORMS, "PREFIX", "BASE", "VERSION"):
         at = opening.start(1)
-        cause = f"expected {', '.join(_FORMS[:-1])} or {_FORMS[-1]}"
+        cause = f"expected {', '.join(FORMS[:-1])} or {FORMS[-1]}"
         if opening[1].upper() in _UPDATES:
             cause += "; a query cannot change the knowledge base"
     line, column = sparql.count("\n", 0, at) + 1, at - sparql.rfind("\n", 0, at)

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from contextlib import AbstractContextManager
 from functools import cached_property
 from pathlib import Path
-from urllib.parse import unquote
 
 from framekb.kb.facts.relations import relations_of
 from framekb.kb.listings import best_facts, latest_articles
@@ -13,9 +12,9 @@ from framekb.kb.rdf import snapshots
 from framekb.kb.rdf.terms import article_node, node
 from framekb.kb.store import open_store
 from framekb.ontology.errors import FramekbError, Notice, Report, require_choice, warn
-from framekb.ontology.iris import iri_part
+from framekb.ontology.iris import iri_part, local_name
 from framekb.ontology.vocabulary import BASE, ENTITY_CLASSES
-from framekb.queries.answers import plain, tabulate
+from framekb.queries.answers import plain_rows
 from framekb.queries.parameters import Shortlist, string
 from framekb.queries.runner import Answer
 
@@ -64,7 +63,7 @@ class GraphNames:
             if len(found) == 1:
                 return found[0][0]
             if found:
-                lines = (f"\n  {_local(e)}  {label} ({_local(kind)})" for e, label, kind in found)
+                lines = (f"\n  {local_name(e)}  {label} ({local_name(c)})" for e, label, c in found)
                 raise FramekbError(
                     f"{name_or_id!r} could mean several entities; give one's id:{''.join(lines)}"
                 )
@@ -91,7 +90,7 @@ class GraphNames:
         if len(found) > count:
             first = _SHORTLISTS[kind][0]
             message = f"only its {first} {count:,} {kind} are read; {first}={count * 10} reads more"
-            self._report(Notice(_local(entity), message))
+            self._report(Notice(local_name(entity), message))
         return found[:count]
 
     def _first(self, kind: Shortlist, entity: str, count: int) -> list[str]:
@@ -104,7 +103,7 @@ class GraphNames:
         return namespace.removesuffix("id/")
 
     def _relations(self) -> list[str]:
-        return sorted(_local(iri) for [iri] in self._rows("SELECT ?r { ?r a kb:Relation }"))
+        return sorted(local_name(iri) for [iri] in self._rows("SELECT ?r { ?r a kb:Relation }"))
 
     def _iri(self, prefix: str, name: str) -> str:
         return f"{self._base}{prefix}/{iri_part(name)}"
@@ -115,7 +114,7 @@ class GraphNames:
 
     def _rows(self, sparql: str) -> list[list[str]]:
         with self._run(sparql) as answer:
-            return [[plain(term) for term in row] for row in tabulate(answer)[1]]
+            return plain_rows(answer)
 
 
 class StoreNames(GraphNames):
@@ -138,14 +137,10 @@ class StoreNames(GraphNames):
             if snapshots.is_behind(store):  # and so may lack all of the store's first
                 return super()._first(kind, entity, count)
             if kind == "facts":
-                return [node(own).value for own in best_facts(store, _local(entity), count)]
-            latest = latest_articles(store, _local(entity), count)
+                return [node(own).value for own in best_facts(store, local_name(entity), count)]
+            latest = latest_articles(store, local_name(entity), count)
             return [article_node(own).value for own in latest]
 
     def _relations(self) -> list[str]:
         with open_store(self._folder) as store:
             return list(relations_of(store))
-
-
-def _local(iri: str) -> str:
-    return unquote(iri.rpartition("/")[2])

@@ -8,7 +8,7 @@ import pyoxigraph as ox
 from msgspec import Struct
 
 from framekb.ontology.errors import FramekbError
-from framekb.queries.mistakes import explain
+from framekb.queries.mistakes import FORMS, explain
 from framekb.queries.worker import calls_service
 
 _TOKEN = re.compile(
@@ -20,7 +20,6 @@ _TOKEN = re.compile(
     | \w+ | .)""",
     re.VERBOSE | re.DOTALL,
 )
-_FORMS = ("SELECT", "ASK", "CONSTRUCT", "DESCRIBE")
 _TEST_WORDS = (
     "! = < > & | IN NOT EXISTS BOUND REGEX CONTAINS STRSTARTS STRENDS LANGMATCHES SAMETERM ISIRI"
     " ISURI ISBLANK ISLITERAL ISNUMERIC TRUE FALSE"
@@ -61,7 +60,7 @@ class Outline(Struct, frozen=True):
         """Refuses what is not a query. The prologue declares those `prefixes` that are used."""
         tokens = list(_tokens(sparql))
         columns = _checked(sparql, prefixes)
-        start = next(n for n, token in enumerate(tokens) if token.word in _FORMS)
+        start = next(n for n, token in enumerate(tokens) if token.word in FORMS)
         form, prologue, tokens = tokens[start].word, tokens[:start], tokens[start + 1 :]
         outer = [(n, token.word) for n, token in enumerate(tokens) if not token.depth]
         if form == "CONSTRUCT" and tokens[0].text == "{":

@@ -5,11 +5,11 @@ from calendar import monthrange
 from collections.abc import Callable
 from datetime import date, datetime, timedelta
 from typing import Literal, Protocol
-from urllib.parse import unquote
 
 from msgspec import Struct
 
 from framekb.ontology.errors import FramekbError
+from framekb.ontology.iris import local_name
 
 Shortlist = Literal["articles", "facts"]
 """An entity's latest articles, or its best sourced facts."""
@@ -68,7 +68,7 @@ def with_heirs(frame: str, names: Names) -> str:
     """A frame's term, and those of the frames that inherit from it."""
     from framekb.ontology.inventory import framenet
 
-    name = unquote(frame.strip("<>").rpartition("/")[2])
+    name = local_name(frame.strip("<>"))
     heirs = sorted(framenet().descendants(name) - {name}) if name in framenet().frames else []
     return " ".join([frame, *(written("frame", heir, names) for heir in heirs)])
 

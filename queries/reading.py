@@ -124,17 +124,13 @@ def said_in(store: Store, article_id: str) -> list[Said]:
     return [found[place] for place in sorted(found, key=lambda place: place[0])]
 
 
-def _in_article(sentence: Sentence, span: Span) -> Span:
-    return sentence.start + span[0], sentence.start + span[1]
-
-
 def _mentions(
     article: Article, extraction: Extraction, named: list[Named]
 ) -> Iterator[MarkedMention]:
     for mention in dict.fromkeys(extraction.mentions):
         sentence = article.sentences[mention.sentence]
         yield MarkedMention(
-            span=_in_article(sentence, mention.span),
+            span=sentence.in_article(mention.span),
             words=sentence.at(mention.span),
             kind=mention.kind,
             entity=named[mention.referent],
@@ -150,7 +146,7 @@ def _frame(
     roles = (
         MarkedRole(
             name=element.name,
-            span=_in_article(sentence, element.span),
+            span=sentence.in_article(element.span),
             words=sentence.at(element.span),
             is_core=element.name in core,
             confidence=element.confidence,
@@ -161,7 +157,7 @@ def _frame(
     speaker = Named(name=sentence.at(stance.speaker_span)) if stance.speaker_span else None
     return MarkedFrame(
         frame=instance.frame,
-        target=tuple(_in_article(sentence, span) for span in sorted(instance.target)),
+        target=tuple(sentence.in_article(span) for span in sorted(instance.target)),
         words=" … ".join(map(sentence.at, sorted(instance.target))),
         sentence=filling.sentence,
         roles=tuple(sorted(roles, key=lambda role: role.span)),

@@ -4,8 +4,7 @@ from msgspec import Struct
 
 from framekb.kb.facts.listing import Added, Claim, Fact
 from framekb.kb.facts.records import Evidence
-from framekb.kb.saying.sentences import Part as Part
-from framekb.kb.saying.sentences import parts_of
+from framekb.kb.saying.sentences import Part, parts_of
 from framekb.ontology.relations import Relations
 
 

@@ -1,7 +1,7 @@
 """The user's own base IRI, in place of the one that the graph is stored with."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 
 from pyoxigraph import NamedNode, Quad, RdfFormat, parse
@@ -36,6 +36,13 @@ def rebased_iri(iri: str, base: str) -> str:
 
 def prefixes(base: str) -> dict[str, str]:
     return {prefix: rebased_iri(namespace, base) for prefix, namespace in PREFIXES.items()}
+
+
+def prefixed(iri: str, namespaces: Mapping[str, str]) -> str | None:
+    for prefix, namespace in namespaces.items():
+        if iri.startswith(namespace):
+            return f"{prefix}:{iri.removeprefix(namespace)}"
+    return None
 
 
 def rebased(quads: Iterable[Quad], base: str) -> Iterator[Quad]:

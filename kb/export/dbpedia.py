@@ -59,7 +59,7 @@ def write_dbpedia(job: Job, output: IO[bytes]) -> None:
 class _Converter:
     def __init__(self, job: Job) -> None:
         self._store, self._report = job.store, job.report
-        self._matches, self._relations = job.selection.matches(job.store), relations_of(job.store)
+        self._matches, self._relations = job.matches(), relations_of(job.store)
         findings = check(job.store, self._matches.entities if job.selection.entity else None)
         self._held = dict.fromkeys(
             Withheld(job.store).facts, "It could do harm, has one source and is not approved."

@@ -63,7 +63,7 @@ def _nodes(job: Job, members: Members) -> Iterator[etree._Element]:
 
 def _edges(job: Job) -> Iterator[etree._Element]:
     symmetric = {name for name, relation in relations_of(job.store).items() if relation.symmetric}
-    for fact in job.selection.matches(job.store).facts():
+    for fact in job.matches().facts():
         if fact.subject.id and fact.object.id:
             ends = {"id": fact.id, "source": fact.subject.id, "target": fact.object.id}
             values: Values = {

@@ -7,6 +7,7 @@ from msgspec import Struct
 from pyoxigraph import Quad
 
 from framekb.kb.export.formats import Table
+from framekb.kb.export.matches import Matches
 from framekb.kb.export.selection import Selection, select
 from framekb.kb.store import Store
 from framekb.ontology.errors import Report
@@ -24,6 +25,9 @@ class Job(Struct, frozen=True):
     """Where to list whatever the file leaves out or alters."""
     table: Table = "facts"
     """Which table, for a format that holds only one."""
+
+    def matches(self) -> Matches:
+        return self.selection.matches(self.store)
 
     def quads(self) -> Iterator[Quad]:
         return select(self.store, self.snapshot, self.selection)

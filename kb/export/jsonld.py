@@ -9,7 +9,7 @@ from typing import IO
 from msgspec import json
 from pyoxigraph import Literal, NamedNode, Quad
 
-from framekb.kb.export.base import prefixes, rebased
+from framekb.kb.export.base import prefixed, prefixes, rebased
 from framekb.kb.export.job import Job
 from framekb.kb.rdf.terms import term
 
@@ -30,8 +30,7 @@ def write_jsonld(job: Job, output: IO[bytes]) -> None:
 
 class _Compactor:
     def __init__(self, namespaces: Mapping[str, str]) -> None:
-        self._namespaces = namespaces
-        self._name = lru_cache(maxsize=4096)(self._prefixed)
+        self._name = lru_cache(4096)(lambda node: prefixed(node.value, namespaces) or node.value)
 
     def node(self, subject: NamedNode, quads: Iterable[Quad]) -> dict[str, object]:
         found: dict[str, list[object]] = {"@id": [self._name(subject)], "@type": []}
@@ -50,10 +49,3 @@ class _Compactor:
         if datatype in (_INTEGER, _BOOLEAN):
             return json.decode(value.value)
         return {"@value": value.value, "@type": self._name(datatype)}
-
-    def _prefixed(self, node: NamedNode) -> str:
-        iri = node.value
-        for prefix, namespace in self._namespaces.items():
-            if iri.startswith(namespace):
-                return f"{prefix}:{iri.removeprefix(namespace)}"
-        return iri

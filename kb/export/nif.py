@@ -116,12 +116,12 @@ class _Context:
     def _marked(self, number: int, span: Span, kind: str) -> Generator[Quad, None, NamedNode]:
         """The triples of words in a sentence. It returns their node."""
         sentence = self._story.article.sentences[number]
-        start, end = span = (sentence.start + span[0], sentence.start + span[1])
+        start, end = span = sentence.in_article(span)
         words = self._string(span)
         yield Quad(words, term("rdf:type"), term(kind))
         if span not in self._spans:
             self._spans.add(span)
-            within = self._string((sentence.start, sentence.start + len(sentence.text)))
+            within = self._string(sentence.in_article((0, len(sentence.text))))
             yield from self._located(span)
             yield from about(
                 words,

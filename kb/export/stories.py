@@ -1,10 +1,8 @@
 """A stored article, together with the graph's names for its parts."""
 
-from collections import defaultdict
-
 from framekb.kb import articles
 from framekb.kb.entities import entities_of
-from framekb.kb.rdf.instances import SentenceNodes
+from framekb.kb.rdf.instances import SentenceNodes, kept_by_sentence
 from framekb.kb.store import Store
 from framekb.ontology.annotation import FrameInstance
 from framekb.ontology.extraction import Filling
@@ -17,9 +15,7 @@ class Story:
         self.article, self.extraction = stored
         self.entities = entities_of(store, article_id)
         """The entity of each referent."""
-        self._kept: dict[int, list[Filling]] = defaultdict(list)
-        for filling in self.extraction.fillings:
-            self._kept[filling.sentence].append(filling)
+        self._kept = kept_by_sentence(self.extraction)
         self._nodes: dict[int, SentenceNodes] = {}
 
     def nodes(self, sentence: int) -> SentenceNodes:

@@ -8,7 +8,8 @@ from framekb.kb.export.members import members_of
 from framekb.kb.export.stories import Story
 from framekb.kb.facts.listing import Claim, Fact
 from framekb.kb.facts.records import Named
-from framekb.kb.rdf.terms import node
+from framekb.kb.rdf.periods import period_label
+from framekb.kb.rdf.terms import id_of
 from framekb.ontology.extraction import Filling, Value
 
 Cell = str | float | bool | None
@@ -22,12 +23,12 @@ _MERGED = (
 
 
 def _facts(job: Job) -> Rows:
-    for fact in job.selection.matches(job.store).facts():
+    for fact in job.matches().facts():
         yield *_merged(fact), fact.approved, fact.added.by if fact.added else None
 
 
 def _claims(job: Job) -> Rows:
-    for claim in job.selection.matches(job.store).claims():
+    for claim in job.matches().claims():
         speaker = claim.speaker or Named(name="")
         yield claim.polarity, claim.modality, speaker.name, *_merged(claim), speaker.id
 
@@ -46,7 +47,7 @@ def _merged(found: Fact | Claim) -> Sequence[Cell]:
 
 def _evidence(job: Job) -> Rows:
     """With its stance, so that a denial's row cannot be taken for a fact's."""
-    for found in job.selection.matches(job.store).assertions():
+    for found in job.matches().assertions():
         stance = (
             ("claim", found.polarity, found.modality)
             if isinstance(found, Claim)
@@ -71,7 +72,7 @@ def _entities(job: Job) -> Rows:
 
 def _instances(job: Job) -> Rows:
     """A row for each element, and one for an instance that has none."""
-    matches = job.selection.matches(job.store)
+    matches = job.matches()
     for story in matches.stories():
         for filling in matches.instances(story):
             instance, stance = story.instance(filling), filling.stance
@@ -100,13 +101,13 @@ def _value(story: Story, filling: Filling, value: Value) -> str | None:
     if value.referents:
         return "; ".join(story.entities[referent] for referent in value.referents)
     if value.period:
-        return "/".join(dict.fromkeys((value.period.start, value.period.end)))
+        return period_label(value.period)
     return _instance_id(story, filling.sentence, value.instance)
 
 
 def _instance_id(story: Story, sentence: int, instance: int | None) -> str | None:
     found = None if instance is None else story.nodes(sentence).instances.get(instance)
-    return found.value.removeprefix(node("").value) if found else None
+    return id_of(found) if found else None
 
 
 def _table(rows: Callable[[Job], Rows], columns: str) -> tuple[list[str], Callable[[Job], Rows]]:

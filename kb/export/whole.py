@@ -5,21 +5,18 @@ it keeps an article's triples together.
 """
 
 from collections.abc import Iterable, Iterator
-from itertools import chain
 
 from pyoxigraph import Quad
 
-from framekb.kb.rdf import frames
 from framekb.kb.rdf.terms import node
-from framekb.kb.rdf.units import UNITS
+from framekb.kb.rdf.units import every_part
 from framekb.kb.store import Store
 
 _PERIOD = f"<{node('t-').value}"
 
 
 def whole(store: Store) -> Iterator[Quad]:
-    parts = (unit.triples(store, own) for unit in UNITS for own in unit.all_ids(store))
-    return distinct(chain([frames.triples()], parts))
+    return distinct(every_part(store))
 
 
 def distinct(parts: Iterable[Iterable[Quad]]) -> Iterator[Quad]:

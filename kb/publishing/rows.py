@@ -3,11 +3,9 @@
 Their ids are taken from the graph's nodes.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from msgspec import json, msgpack
-from pyoxigraph import NamedNode
 
 from framekb.kb import articles
 from framekb.kb.entities import entities_of
@@ -15,13 +13,12 @@ from framekb.kb.facts.listing import added_by
 from framekb.kb.facts.records import Stated
 from framekb.kb.facts.relations import relations_of
 from framekb.kb.publishing.withheld import Withheld
-from framekb.kb.rdf.instances import SentenceNodes, element_node
-from framekb.kb.rdf.terms import article_node, evidence_node
+from framekb.kb.rdf.instances import SentenceNodes, element_node, kept_by_sentence, word_of
+from framekb.kb.rdf.terms import article_node, evidence_node, id_of
 from framekb.kb.store import Store
-from framekb.ontology.annotation import Sentence, Span
+from framekb.ontology.annotation import Sentence
 from framekb.ontology.extraction import Filling
 from framekb.ontology.names import tidy
-from framekb.ontology.vocabulary import PREFIXES
 
 Row = tuple[str | float | None, ...]
 Rows = Iterator[tuple[str, Row]]
@@ -29,7 +26,7 @@ Rows = Iterator[tuple[str, Row]]
 
 
 def article_key(article_id: str) -> str:
-    return _id(article_node(article_id))
+    return id_of(article_node(article_id))
 
 
 def of_relations(store: Store) -> Rows:
@@ -77,9 +74,7 @@ def of_article(store: Store, article_id: str, withheld: Withheld) -> Rows:
     details = (article.title, article.date, article.lang, article.source, article.url)
     yield "articles", (key, article.id, *(text or None for text in details), article.exemplar)
 
-    kept = defaultdict(list)
-    for filling in extraction.fillings:
-        kept[filling.sentence].append(filling)
+    kept = kept_by_sentence(extraction)
     sentences = [
         _SentenceRows(article_id, sentence, kept[number], entities)
         for number, sentence in enumerate(article.sentences)
@@ -87,7 +82,7 @@ def of_article(store: Store, article_id: str, withheld: Withheld) -> Rows:
     parts = [row for sentence in sentences for row in sentence.rows()]
     for mention in extraction.mentions:
         within = sentences[mention.sentence]
-        place = (within.id, *within.offsets(mention.span), entities[mention.referent])
+        place = (within.id, *within.sentence.in_article(mention.span), entities[mention.referent])
         parts.append(("mentions", (*place, within.sentence.at(mention.span), mention.kind)))
     parts += _evidence(store, article_id, sentences, withheld)
     yield from ((table, (*row, key)) for table, row in parts)
@@ -100,17 +95,14 @@ class _SentenceRows:
         self.sentence, self._entities = sentence, entities
         self._kept = {filling.instance: filling for filling in kept}
         nodes = SentenceNodes(article_id, sentence, kept, entities)
-        self.id = _id(nodes.node)
+        self.id = id_of(nodes.node)
         self._nodes = nodes.instances
-
-    def offsets(self, span: Span) -> Span:
-        return self.sentence.start + span[0], self.sentence.start + span[1]
 
     def instance(self, number: int | None) -> tuple[str | None, str | None]:
         """An instance's id, in the column for those asserted or for those claimed."""
         if number is None or number not in self._kept:
             return None, None
-        own = _id(self._nodes[number])
+        own = id_of(self._nodes[number])
         return (None, own) if self._kept[number].stance.is_claim else (own, None)
 
     def rows(self) -> Rows:
@@ -125,8 +117,8 @@ class _SentenceRows:
         sentence, stance = self.sentence, filling.stance
         instance = sentence.frames[filling.instance]
         row = (
-            *(_id(self._nodes[filling.instance]), self.id, instance.frame),
-            instance.lu.rpartition(".")[0] or instance.lu or None,
+            *(id_of(self._nodes[filling.instance]), self.id, instance.frame),
+            word_of(instance) or None,
             tidy(" ".join(map(sentence.at, instance.target))),
             sentence.start + min(instance.target)[0],
             *(instance.origin, _rounded(instance.confidence)),
@@ -143,11 +135,11 @@ class _SentenceRows:
         instance, voice = self._nodes[filling.instance], "claimed_" * filling.stance.is_claim
         pairs = zip(self.sentence.frames[filling.instance].elements, filling.values, strict=True)
         for number, (element, value) in enumerate(pairs):
-            own = _id(element_node(instance, number))
+            own = id_of(element_node(instance, number))
             period = None if value.referents else value.period
             row = (
-                *(own, _id(instance), element.name, tidy(self.sentence.at(element.span))),
-                *(*self.offsets(element.span), _rounded(element.confidence)),
+                *(own, id_of(instance), element.name, tidy(self.sentence.at(element.span))),
+                *(*self.sentence.in_article(element.span), _rounded(element.confidence)),
                 *((period.start, period.end) if period else (None, None)),
                 *self.instance(None if value.referents or period else value.instance),
             )
@@ -170,17 +162,18 @@ def _evidence(
         stated = msgpack.decode(packed, type=Stated)
         evidence, within = stated.evidence, by_start[stated.evidence.sentence_start]
         row = (
-            *(_id(evidence_node(stated)), supports, within.id, *within.instance(evidence.instance)),
+            *(
+                id_of(evidence_node(stated)),
+                supports,
+                within.id,
+                *within.instance(evidence.instance),
+            ),
             *(*evidence.subject_span, *evidence.object_span),
             *(_rounded(evidence.confidence), ",".join(evidence.methods)),
             *(evidence.date or None, evidence.start or None, evidence.end or None, evidence.ended),
             *((evidence.speaker.id, evidence.speaker.name) if evidence.speaker else (None, None)),
         )
         yield "claim_evidence" if is_claim else "evidence", row
-
-
-def _id(node: NamedNode) -> str:
-    return node.value.removeprefix(PREFIXES["id"])
 
 
 def _rounded(confidence: float | None) -> float | None:

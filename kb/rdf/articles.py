@@ -1,6 +1,5 @@
 """An article's triples: the article, its sentences, their frame instances and their evidence."""
 
-from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping
 
 from msgspec import msgpack
@@ -11,7 +10,7 @@ from framekb.kb import articles
 from framekb.kb.entities import entities_of
 from framekb.kb.facts.records import Stated
 from framekb.kb.rdf.assertions import according_to, speaker_node
-from framekb.kb.rdf.instances import SentenceNodes
+from framekb.kb.rdf.instances import SentenceNodes, kept_by_sentence
 from framekb.kb.rdf.periods import dated
 from framekb.kb.rdf.terms import (
     about,
@@ -38,9 +37,7 @@ def triples_of(
 ) -> Iterator[Quad]:
     """Those of a stored article, less the evidence for the assertions in `without`."""
     entities, subject = entities_of(store, article.id), article_node(article.id)
-    kept = defaultdict(list)
-    for filling in extraction.fillings:
-        kept[filling.sentence].append(filling)
+    kept = kept_by_sentence(extraction)
     yield from own_triples(subject, article)
     by_start = {}
     for number, sentence in enumerate(article.sentences):

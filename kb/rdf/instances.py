@@ -1,5 +1,6 @@
 """The triples of one sentence's frame instances and their elements."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from pyoxigraph import NamedNode, Quad
@@ -9,7 +10,7 @@ from framekb.kb.rdf.periods import dated, period_node
 from framekb.kb.rdf.terms import about, decimal, node, term
 from framekb.ontology.annotation import FrameInstance, Sentence, Span
 from framekb.ontology.digest import digest
-from framekb.ontology.extraction import Filling, Value
+from framekb.ontology.extraction import Extraction, Filling, Value
 from framekb.ontology.names import tidy
 
 
@@ -25,6 +26,18 @@ def _instance_node(sentence: NamedNode, frame: str, target: Sequence[Span]) -> N
 
 def element_node(instance: NamedNode, number: int) -> NamedNode:
     return NamedNode(f"{instance.value}-{number}")
+
+
+def word_of(instance: FrameInstance) -> str:
+    """Its lexical unit, less the part of speech."""
+    return instance.lu.rpartition(".")[0] or instance.lu
+
+
+def kept_by_sentence(extraction: Extraction) -> defaultdict[int, list[Filling]]:
+    kept = defaultdict(list)
+    for filling in extraction.fillings:
+        kept[filling.sentence].append(filling)
+    return kept
 
 
 class SentenceNodes:
@@ -81,7 +94,7 @@ class SentenceNodes:
             subject,
             ("kb:frame" if stance.is_claim else "rdf:type", term(f"frame:{instance.frame}")),
             ("kb:target", tidy(" ".join(map(sentence.at, instance.target)))),
-            ("kb:word", instance.lu.rpartition(".")[0] or instance.lu),
+            ("kb:word", word_of(instance)),
             ("kb:origin", term(f"kb:{instance.origin.title()}")),
             ("kb:confidence", decimal(instance.confidence)),
             ("kb:sentence", self.node),

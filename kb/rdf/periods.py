@@ -16,8 +16,12 @@ from framekb.ontology.extraction import Period
 _PREFIX = node("t-").value
 
 
+def period_label(period: Period) -> str:
+    return period.start if period.start == period.end else f"{period.start}/{period.end}"
+
+
 def period_node(period: Period) -> NamedNode:
-    return node(f"t-{'--'.join(dict.fromkeys((period.start, period.end)))}")
+    return node(f"t-{period_label(period).replace('/', '--')}")
 
 
 def dated(subject: NamedNode, predicate: str, when: Period | str) -> Iterator[Quad]:
@@ -32,7 +36,7 @@ def dated(subject: NamedNode, predicate: str, when: Period | str) -> Iterator[Qu
     yield from about(
         period_node(period),
         ("rdf:type", term("kb:Period")),
-        ("rdfs:label", "/".join(dict.fromkeys((period.start, period.end)))),
+        ("rdfs:label", period_label(period)),
         ("kb:from", _moment(f"{year:04}-{month:02}-{day:02}T00:00:00")),
         ("kb:to", _moment(f"{last_year:04}-{last_month:02}-{last_day[0]}T23:59:59")),
         ("kb:year", year if year == last_year else None),

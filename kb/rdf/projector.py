@@ -3,7 +3,7 @@
 import shutil
 import traceback
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from pyoxigraph import Store as Graph
 from framekb.kb import journal
 from framekb.kb.rdf import periods, snapshots
 from framekb.kb.rdf.loading import await_merging, load
-from framekb.kb.rdf.units import UNITS
+from framekb.kb.rdf.units import UNITS, every_part
 from framekb.kb.store import Store
 
 _WORTH_REWRITING = 0.1
@@ -62,9 +62,10 @@ def _write(store: Store, path: Path, previous: Path | None) -> int:
     graph = Graph(path)
     with store.reading():
         since, latest = snapshots.taken_in(store) if previous else 0, journal.latest(store)
-        is_bulky = (
-            _follow(store, since, old, graph) if previous else load(graph, _all_triples(store))
-        )
+        if previous:
+            is_bulky = _follow(store, since, old, graph)
+        else:
+            is_bulky = load(graph, chain.from_iterable(every_part(store)))
     graph.flush()
     if is_bulky and latest - since >= _WORTH_REWRITING * latest:
         graph.optimize()
@@ -96,10 +97,3 @@ def _follow(store: Store, since: int, old: Graph, graph: Graph) -> bool:
     for quad in list(periods.unused(graph, dates)):
         graph.remove(quad)
     return is_bulky
-
-
-def _all_triples(store: Store) -> Iterator[Quad]:
-    from framekb.kb.rdf import frames  # slow to import
-
-    units = (unit.triples(store, own) for unit in UNITS for own in unit.all_ids(store))
-    return chain(frames.triples(), chain.from_iterable(units))

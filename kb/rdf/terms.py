@@ -21,6 +21,10 @@ def node(identifier: str) -> NamedNode:
     return NamedNode(_IDS + identifier)
 
 
+def id_of(own: NamedNode) -> str:
+    return own.value.removeprefix(_IDS)
+
+
 def article_node(article_id: str) -> NamedNode:
     return node(f"a-{digest(article_id)}")
 

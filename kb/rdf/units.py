@@ -1,6 +1,6 @@
 """The kinds of thing whose triples are replaced together, in the RDF view and in its copies."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from msgspec import Struct
 from pyoxigraph import Quad
@@ -12,8 +12,6 @@ from framekb.kb.store import Kind, Store
 
 
 class Unit(Struct, frozen=True):
-    """A kind of thing whose triples are replaced together."""
-
     kind: Kind
     all_ids: Callable[[Store], Iterable[str]]
     triples: Callable[[Store, str], Iterable[Quad]]
@@ -36,3 +34,11 @@ UNITS = (
     Unit("pair", _selected(_PAIRS), relations.shortcuts, relations.shortcuts_between),
     Unit("relation", relations_of, relations.triples, relations.described),
 )
+
+
+def every_part(store: Store) -> Iterator[Iterable[Quad]]:
+    """The whole graph: FrameNet's classes, and then each unit's triples."""
+    from framekb.kb.rdf import frames  # slow to import
+
+    yield frames.triples()
+    yield from (unit.triples(store, own) for unit in UNITS for own in unit.all_ids(store))

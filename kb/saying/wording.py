@@ -20,6 +20,9 @@ class Wording(Struct, frozen=True):
     """Of the verbs in the relations' sentences."""
     stances: dict[str, str] = {}
     """How a claim opens. `{by}` and `{according}` are where its speaker goes."""
+    descriptions: dict[str, str] = {}
+    """By relation, what tells an entity from its namesakes, the most telling first. Nothing harmful
+    describes anyone. `{was}` and `{formerly}` are where a fact that has ended is marked so."""
     topics: dict[str, tuple[str, ...]] = {}
     """The relations under each heading of a profile. With `^` the entity is their object, and with
     `@` it is where a post is held."""

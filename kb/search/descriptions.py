@@ -3,30 +3,11 @@
 from collections.abc import Iterator
 
 from framekb.kb.saying.tense import is_old
+from framekb.kb.saying.wording import wording
 from framekb.kb.store import Store
 
 KINDS = {"PER": "person", "ORG": "organisation", "LOC": "place", "PRIZE": "prize", "POST": "post"}
 
-_PHRASES = {
-    "holds_post": "{was}{object} of {at}",
-    "leads": "{was}leader of {object}",
-    "works_for": "{formerly}with {object}",
-    "member_of": "{was}member of {object}",
-    "based_in": "{formerly}based in {object}",
-    "born_on": "born {object:.4}",
-    "died_on": "died {object:.4}",
-    "founded_on": "founded {object:.4}",
-    "founded_by": "founded by {object}",
-    "born_in": "born in {object}",
-    "lives_in": "{formerly}of {object}",
-    "citizen_of": "{was}citizen of {object}",
-    "won": "won {object}",
-    "educated_at": "studied at {object}",
-    "owns": "{was}owner of {object}",
-    "spouse_of": "{formerly}married to {object}",
-    "child_of": "child of {object}",
-}
-"""The most telling first. Nothing harmful describes anyone."""
 _OFFICES = ("holds_post", "leads", "works_for")
 _MOST_PHRASES = 3
 _FEW_ARTICLES = 3
@@ -57,7 +38,7 @@ def article_count(store: Store, entity: str) -> int:
 
 def _phrases(store: Store, entity: str) -> Iterator[str]:
     used = set()
-    for relation, phrase in _PHRASES.items():
+    for relation, phrase in wording().descriptions.items():
         row = store.row(
             "SELECT coalesce(o.name, a.object), p.name, a.ended, a.last_reported"
             " FROM assertions a"

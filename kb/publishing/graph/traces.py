@@ -23,8 +23,6 @@ _LINKS = {
     term("kb:accordingTo"): 2,
 }
 _LAST, _PERIOD = 3, term("kb:Period")
-
-
 NODES_AT_ONCE = 400
 
 Step = tuple[str, str]
