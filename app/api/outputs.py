@@ -18,7 +18,8 @@ def replacing(path: Path, *, outside: Path | None = None) -> Iterator[IO[bytes]]
         raise FramekbError(f"{path} is inside the knowledge base; write it somewhere else")
     in_place = path.exists() and not path.is_file()  # a pipe or a device
     final = path if in_place else path.resolve()
-    draft = final if in_place else final.with_name(f".{uuid.uuid4().hex[:8]}.{final.name}")
+    suffix = final.suffix.lower()  # xopen knows .gz, but not .GZ
+    draft = final if in_place else final.with_name(f".{uuid.uuid4().hex[:8]}{suffix}")
     try:
         with xopen(draft, "wb", threads=0) as stream:
             yield stream

@@ -80,9 +80,9 @@ def test_nquads_are_in_the_graph_that_the_base_names(desk):
 def test_the_same_export_is_the_same_file_with_each_triple_once(desk, tmp_path, filters):
     shutil.copytree(desk.folder, tmp_path / "kb", ignore=shutil.ignore_patterns("graph"))
     desk.export(tmp_path / "one.nt.gz", **filters)
-    KnowledgeBase(tmp_path / "kb").export(tmp_path / "two.NT.gz", **filters)
+    KnowledgeBase(tmp_path / "kb").export(tmp_path / "two.NT.GZ", **filters)
     packed = (tmp_path / "one.nt.gz").read_bytes()
-    assert packed == (tmp_path / "two.NT.gz").read_bytes()
+    assert packed == (tmp_path / "two.NT.GZ").read_bytes()
     lines = gzip.decompress(packed).splitlines()
     assert len(lines) == len(set(lines)) > 100
 
