@@ -16,6 +16,7 @@ from framekb.kb.decisions.retraction import retracted_by
 from framekb.kb.erasure.screening import stored_id
 from framekb.kb.inbox import Copy, Inbox, Item, Work
 from framekb.kb.store import Store
+from framekb.kb.versions import latest_version, note_version
 from framekb.ontology.annotation import Article
 from framekb.ontology.digest import digest
 from framekb.ontology.errors import FramekbError, Notice, Report
@@ -153,9 +154,11 @@ class Gatherer:
         for key, copy in self._inbox.copies(file):
             work, where = self._work(copy), f"article {copy.id}"
             if work is None:
-                self._report(Notice(where, "a later version is stored, and stays"))
+                self._report(Notice(where, "a later version is stored or retracted; it stays out"))
             elif self._beats_others(copy, name):
                 self._inbox.enqueue(key, copy, name, work)
+                if copy.version and work in ("none", "extract"):
+                    note_version(self._store, copy.id, copy.version)
 
     def _beats_others(self, copy: Copy, name: str) -> bool:
         if not (queued := self._inbox.queued(copy.id)):
@@ -173,15 +176,14 @@ class Gatherer:
         return True
 
     def _work(self, copy: Copy) -> Work | None:
-        """None if a later version is stored."""
+        """None if a later version came before."""
         store = self._store
         if retracted_by(store, copy.id, copy.digest):
             return "retracted"
-        if not (old := stored.version_of(store, copy.id)):
-            return "parse"
-        if old.digest != copy.digest:
-            found = stored.as_extracted(store, copy.id) if copy.version else None
-            return None if found and copy.version < found[0].version else "parse"
+        old = stored.version_of(store, copy.id)
+        if not old or old.digest != copy.digest:
+            is_outdated = copy.version and copy.version < latest_version(store, copy.id)
+            return None if is_outdated else "parse"
         if self._model and old.model != self._model:
             return "parse"
         return "none" if old.extractor == self._extractor else "extract"

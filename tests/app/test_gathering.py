@@ -87,6 +87,19 @@ def test_the_latest_version_counts_in_whatever_order_it_comes(kb, notices):
     assert kb.add(Article("w", three.text, "en", version="4")).unchanged == 1
 
 
+def test_a_late_version_replaces_no_story_that_has_gone_back_to_its_first_text(kb):
+    for version, text in [("1", "Ada ran."), ("3", "Ada ran."), ("2", "Ada fell.")]:
+        kb.add(Article("w", text, "en", version=version))
+    assert kb.article("w").text == "Ada ran."
+
+
+def test_a_retraction_keeps_earlier_versions_out_and_lets_a_later_one_in(kb):
+    one, two, three = (Article("w", f"Ada ran {n} miles.", "en", version=n) for n in "123")
+    kb.add(two)
+    kb.retract("w")
+    assert (kb.add(one).added, kb.add(three).added) == (0, 1)
+
+
 def test_a_bug_that_one_file_or_article_brings_out_costs_only_that(
     kb, notices, tmp_path, monkeypatch
 ):
