@@ -1,6 +1,6 @@
 """Giving a knowledge base its authorities, and linking its stored articles again."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 from msgspec import Struct
@@ -13,11 +13,13 @@ from framekb.kb.linking.index import AUTHORITY, WIKIDATA, open_index
 from framekb.kb.linking.linker import authorities
 from framekb.kb.rdf.projector import project
 from framekb.kb.store import Store
+from framekb.ontology.authority import Record
 from framekb.ontology.digest import digest
-from framekb.ontology.errors import FramekbError, Report
+from framekb.ontology.errors import FramekbError, Notice, Report
 from framekb.pipeline.formats.authority import read_authority
 
 ARTICLES_A_TRANSACTION = 500
+RECORDS_A_NOTE = 250_000
 PENDING = "relink after"
 """The setting that holds the key of the last article relinked, while others have yet to be."""
 
@@ -44,12 +46,20 @@ def adopt_authority(store: Store, path: Path, report: Report) -> None:
     try:
         with open_index(partial) as new:
             records = screened_records(tombstones(store), read_authority(path, report))
-            if not new.add(records, [origin]):
+            if not new.add(_counted(records, path, report), [origin]):
                 raise FramekbError(f"{path} has no record of a person, organisation or place")
         store.set(PENDING, "0")
         partial.replace(index)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _counted(records: Iterable[Record], path: Path, report: Report) -> Iterator[Record]:
+    """A large file takes minutes, before there is any article to count."""
+    for number, record in enumerate(records, 1):
+        yield record
+        if number % RECORDS_A_NOTE == 0:
+            report(Notice(str(path), f"{number:,} records indexed so far"))
 
 
 def ask_wikidata(

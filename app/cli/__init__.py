@@ -3,6 +3,7 @@
 Commands import what they need when they run, so that `--help` is quick.
 """
 
+import gc
 import io
 import os
 import signal
@@ -71,6 +72,8 @@ COMMANDS = (
 FAILED = 2
 SIGNALLED = 128
 """Plus the signal's number, as shells have it."""
+OBJECTS_A_COLLECTION = 10_000
+"""At Python's 700, a build searches all its lasting tables for cycles again and again."""
 
 app = typer.Typer(
     help="News in, knowledge graph out: FrameNet frames and the entities that fill them.\n\n"
@@ -92,6 +95,7 @@ def _stop(number: int, _: object) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(OBJECTS_A_COLLECTION)
     for name in ("SIGTERM", "SIGHUP"):
         # Windows has no SIGHUP, and nohup's wish to ignore it stands.
         if (number := getattr(signal, name, 0)) and signal.getsignal(number) == signal.SIG_DFL:

@@ -17,6 +17,17 @@ def test_help_imports_nothing_heavy():
     assert subprocess.check_output([sys.executable, "-P", "-c", script], text=True).strip() == "[]"
 
 
+def test_ctrl_c_while_the_commands_are_imported_is_quiet():
+    script = (
+        "import runpy, signal, sys\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "sys.addaudithook(lambda _, on: on[:1] == ('typer',) and signal.raise_signal(2))\n"
+        "runpy.run_module('framekb', run_name='__main__')"
+    )
+    done = subprocess.run([sys.executable, "-P", "-c", script], capture_output=True, check=False)
+    assert (done.returncode, done.stderr) == (130, b"")
+
+
 def test_a_broken_line_is_named_the_rest_is_built_and_the_status_says_so(cli, tmp_path):
     (tmp_path / "a.jsonl").write_text('{"text": "Oto ran."}\n{"text": \n{"text": "Oto won."}\n')
     done = cli("build", "a.jsonl", "gone.txt", "--kb", "kb", status=1, cwd=tmp_path)

@@ -75,6 +75,12 @@ def test_linking_later_keeps_ids_and_a_bad_file_keeps_the_links(kb, cli, authori
     assert kb.link().linked == 3
 
 
+def test_indexing_a_large_authority_says_how_far_it_is(kb, notices, authority, monkeypatch):
+    monkeypatch.setattr("framekb.api.linking.RECORDS_A_NOTE", 2)
+    kb.add([], authority=authority)
+    assert "2 records indexed so far" in str(notices[0])
+
+
 def test_a_table_as_a_spreadsheet_saves_it(tmp_path, notices):
     path = tmp_path / "names.csv"
     table = (
