@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from framekb.kb.facts.hindsight import Known, agree
+from framekb.kb.facts.hindsight import Known
 from framekb.kb.facts.listing import Claim, Fact
 from framekb.kb.facts.records import Named
+from framekb.kb.facts.timeline import agree
 from framekb.kb.search.index import initials_of
 
 Kind = Literal[

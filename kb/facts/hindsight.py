@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from framekb.kb.facts.listing import Claim, Fact, in_brief
 from framekb.kb.facts.records import Evidence, Named, Stated
-from framekb.kb.facts.timeline import LAST
+from framekb.kb.facts.timeline import LAST, agree
 from framekb.kb.packing import unpack
 from framekb.kb.store import Store
 from framekb.ontology.annotation import Article
@@ -103,11 +103,6 @@ class Hindsight:
             [packed] = self._store.db.execute(query, [key]).fetchone()
             self._dates[key] = unpack(packed, _Dated).date
         return self._dates[key]
-
-
-def agree(date: str, other: str) -> bool:
-    """Whether one ISO date lies within the other. No date agrees with any."""
-    return date.startswith(other) or other.startswith(date)
 
 
 def summed_up(assertion: Fact | Claim, evidence: list[Evidence], sources: int) -> Fact | Claim:

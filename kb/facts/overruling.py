@@ -8,6 +8,7 @@ from framekb.kb.decisions import log
 from framekb.kb.decisions.records import Edit, Promote
 from framekb.kb.facts import additions
 from framekb.kb.facts.records import Assertion, Stated
+from framekb.kb.facts.timeline import agree
 from framekb.kb.store import Store
 from framekb.ontology.annotation import Span
 from framekb.ontology.extraction import Extraction
@@ -63,8 +64,8 @@ class Overruler:
         if not right or not spans.keys() >= set(right.entities):
             return None
         if right.is_dated:
-            day, finer = sorted((wrong.day, right.day), key=len)
-            if not day or not finer.startswith(day):
+            day = min(wrong.day, right.day, key=len)
+            if not day or not agree(wrong.day, right.day):
                 return None
             right, spans[day] = replace(right, object=day), evidence.object_span
         if right.relation != wrong.relation:

@@ -38,6 +38,11 @@ def checked_date(option: str, day: str) -> str:
     raise FramekbError(f"{option} cannot be {day!r}; write 2021, 2021-03 or 2021-03-02")
 
 
+def agree(day: str, other: str) -> bool:
+    """Whether one ISO date lies within the other. An empty one agrees with all."""
+    return day.startswith(other) or other.startswith(day)
+
+
 def dates_of(evidence: Evidence) -> Iterator[tuple[Kind, str]]:
     start, end, reported = evidence.start, evidence.end, evidence.reported
     if reported:

@@ -24,8 +24,8 @@ def rouse(store: Store) -> None:
     db = store.db
     parted = (
         "SELECT word, other, name_key FROM met CROSS JOIN company USING (word, other, name_key)"
+        " WHERE NOT uses"
     )
-    parted += " WHERE NOT uses"
     db.execute(
         f"INSERT OR IGNORE INTO unresolved SELECT identity FROM ({parted})"
         " CROSS JOIN waiting USING (word, other)"

@@ -10,7 +10,7 @@ from itertools import combinations_with_replacement
 from msgspec import Struct
 
 from framekb.kb.identity.records import Identity, Traits, conflicts, family, is_date, tight
-from framekb.kb.linking.spellings import has_legal_form
+from framekb.ontology.name_keys import has_legal_form
 from framekb.ontology.places import is_place
 
 DOMINANT = 4

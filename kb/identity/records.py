@@ -6,7 +6,8 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import replace
 
-from framekb.kb.linking.links import Links
+from framekb.kb.facts.timeline import agree
+from framekb.kb.linking.links import Links, kind_of
 from framekb.kb.linking.spellings import loose_key
 from framekb.kb.sightings import Sighting
 from framekb.ontology.digest import digest
@@ -22,6 +23,7 @@ UNLIKE = "not "
 """Opens the value of a link that the article speaks against."""
 TIES = 3
 """Few are kept, so that the identities of a much-named person stay few."""
+_LONGEST_LIFE = 123
 
 
 class Mark(Struct, frozen=True, array_like=True, order=True, gc=False):
@@ -105,9 +107,6 @@ def tight(key: str) -> str:
     return key.replace(" ", "")
 
 
-_LONGEST_LIFE = 123
-
-
 def family(key: str) -> str:
     return f"{key.rpartition(' ')[2]}, {key[0]}"
 
@@ -138,7 +137,7 @@ def is_date(trait: str) -> bool:
 
 def _within(name: str, value: str, rival: str) -> bool:
     if is_date(name):
-        return value.startswith(rival) or rival.startswith(value)
+        return agree(value, rival)
     return value.startswith(UNLIKE) and rival.startswith(UNLIKE)
 
 
@@ -150,8 +149,8 @@ def identity_of(seen: Sighting, links: Links, article_id: str, lang: str) -> Ide
     if referent.type == "ORG":
         keys = tuple(dict.fromkeys((*keys, loose_key(keys[-1], lang))))
     keys = tuple(filter(None, keys)) or (referent.name,)
-    traits = [*seen.dates.items(), *((link.partition(":")[0], link) for link in links.found)]
-    traits += [(link.partition(":")[0], UNLIKE + link) for link in links.refuted]
+    traits = [*seen.dates.items(), *((kind_of(link), link) for link in links.found)]
+    traits += [(kind_of(link), UNLIKE + link) for link in links.refuted]
     is_person = referent.type == "PER"
     if is_person and referent.gender:
         traits.append(("gender", referent.gender))

@@ -53,15 +53,8 @@ def register(
         company = company_of(own, named) if handles or identity.is_loose else {}
         pairs = [(word, other) for word in sorted(handles) for other in list(company)[:COMPANY]]
         lists = (pairs, sorted(parts.get(number, ())))
-        db.execute(
-            "INSERT INTO referents VALUES (?, ?, ?, ?, ?)",
-            [
-                key,
-                number,
-                row,
-                *(json.encode(items).decode() if items else None for items in lists),
-            ],
-        )
+        encoded = (json.encode(items).decode() if items else None for items in lists)
+        db.execute("INSERT INTO referents VALUES (?, ?, ?, ?, ?)", [key, number, row, *encoded])
         if identity.is_loose:
             word = identity.keys[0].split()[-1]
             db.executemany(

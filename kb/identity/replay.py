@@ -13,6 +13,7 @@ from msgspec import Struct
 from framekb.kb.decisions.records import KeepApart, Merge, OnEntities, Rename, SetLink, Split
 from framekb.kb.identity.partition import Member, partition
 from framekb.kb.identity.records import conflicts
+from framekb.kb.linking.links import kind_of, one_of_each_kind
 from framekb.ontology.digest import digest
 
 
@@ -118,8 +119,8 @@ class _Replay:
             self._meant(decision).name = action.name
         elif isinstance(action, SetLink):
             group = self._meant(decision)
-            kind = (action.link or "").partition(":")[0]
-            kept = [link for link in group.links or () if link.partition(":")[0] != kind]
+            kind = kind_of(action.link or "")
+            kept = [link for link in group.links or () if kind_of(link) != kind]
             group.links = sorted([*kept, action.link]) if action.link else []
 
     def _meant(self, decision: int) -> Group:
@@ -175,5 +176,4 @@ def _commonest_links(members: list[Member]) -> list[str]:
     uses: Counter[str] = Counter()
     for member in members:
         uses.update(dict.fromkeys(member.identity.links, member.uses))
-    ranked = sorted(uses, key=lambda link: (uses[link], link))
-    return sorted({link.partition(":")[0]: link for link in ranked}.values())
+    return one_of_each_kind(sorted(uses, key=lambda link: (uses[link], link)))

@@ -8,7 +8,7 @@ from pathlib import Path
 from framekb.kb.linking.context import Context
 from framekb.kb.linking.gazetteer import locate, main_country
 from framekb.kb.linking.index import AUTHORITY, WIKIDATA, Index, index_key, open_index
-from framekb.kb.linking.links import Links
+from framekb.kb.linking.links import Links, kind_of, one_of_each_kind
 from framekb.kb.linking.ranking import choose, choose_place
 from framekb.kb.linking.spellings import is_national
 from framekb.kb.sightings import Sighting
@@ -59,10 +59,7 @@ def _link(own: Sighting, place: Place | None, indexes: list[Index], context: Con
             links = choose(own, records, context)
             found += links.found
             refuted += links.refuted
-    # One link of each kind: the gazetteer's comes before the agency's, and that before Wikidata's.
-    first = {link.partition(":")[0]: link for link in reversed(found)}
-    return Links(
-        tuple(sorted(first.values())),
-        tuple(sorted({link for link in refuted if link.partition(":")[0] not in first})),
-        country,
-    )
+    # The gazetteer's link comes before the agency's, and that before Wikidata's.
+    kept, kinds = one_of_each_kind(reversed(found)), set(map(kind_of, found))
+    unlike = {link for link in refuted if kind_of(link) not in kinds}
+    return Links(tuple(kept), tuple(sorted(unlike)), country)

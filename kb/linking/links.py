@@ -1,6 +1,6 @@
 """The outcome of linking a referent, and the rule for being sure."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from msgspec import Struct
@@ -16,6 +16,15 @@ class Links(Struct, frozen=True, gc=False):
     """Namesakes whom the article shows the referent not to be."""
     country: str = ""
     """For a name such as "Senate", the code of the country that the article is about."""
+
+
+def kind_of(link: str) -> str:
+    return link.partition(":")[0]
+
+
+def one_of_each_kind(links: Iterable[str]) -> list[str]:
+    """The last of each kind, in order of their names."""
+    return sorted({kind_of(link): link for link in links}.values())
 
 
 def clear_best(scored: Sequence[tuple[float, Candidate]], lead: float) -> Candidate | None:

@@ -4,12 +4,11 @@ from functools import lru_cache
 
 from framekb.kb.linking.context import Context, verdict
 from framekb.kb.linking.links import Links, clear_best
-from framekb.kb.linking.spellings import has_legal_form
 from framekb.kb.linking.words import linking_words
 from framekb.kb.sightings import Sighting
 from framekb.ontology.authority import Record
 from framekb.ontology.extraction import Referent
-from framekb.ontology.name_keys import name_key
+from framekb.ontology.name_keys import has_legal_form, name_key
 from framekb.ontology.names import fold
 from framekb.ontology.places import Place, country_name, is_place, places_in, places_named
 

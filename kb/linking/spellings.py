@@ -4,16 +4,11 @@ from functools import lru_cache
 from itertools import pairwise
 
 from framekb.kb.linking.words import linking_words
-from framekb.ontology.name_keys import legal_forms
 from framekb.ontology.names import fold, name_words
 from framekb.ontology.places import places_named
 
 LONGEST_COUNTRY = 4
 """In words."""
-
-
-def has_legal_form(name: str) -> bool:
-    return name.replace(".", "").lower().partition(" ")[2].rpartition(" ")[2] in legal_forms()
 
 
 @lru_cache(maxsize=20_000)

@@ -25,6 +25,7 @@ NAMES_A_REQUEST = 40
 TRIES, PAUSE, LONGEST_PAUSE = 4, 60, 600
 TIMEOUT = 70
 """Seconds: the service stops a query after 60."""
+_BUSY = (HTTPStatus.TOO_MANY_REQUESTS, HTTPStatus.SERVICE_UNAVAILABLE)
 
 _QUERY = """\
 PREFIX rdfs: <http://www.w3.org/2000/01/rdf-schema#>
@@ -118,10 +119,7 @@ class Wikidata:
             except HTTPError as error:
                 asked, tries = error.headers.get("Retry-After", ""), tries - 1
                 pause = int(asked) if asked.isdecimal() else PAUSE
-                is_busy = error.code in (
-                    HTTPStatus.TOO_MANY_REQUESTS,
-                    HTTPStatus.SERVICE_UNAVAILABLE,
-                )
+                is_busy = error.code in _BUSY
                 # A date in place of seconds may be any time off, so it is not guessed at.
                 if not (is_busy and tries) or pause > LONGEST_PAUSE or asked[:1].isalpha():
                     raise

@@ -5,7 +5,7 @@ from msgspec import Struct
 from framekb.ontology.languages import knowledge
 
 
-class LinkingWords(Struct, frozen=True):
+class LinkingWords(Struct, frozen=True, forbid_unknown_fields=True):
     empty: frozenset[str] = frozenset()
     """Words of descriptions that any article might have."""
     optional_ends: frozenset[str] = frozenset()
