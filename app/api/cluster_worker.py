@@ -10,6 +10,7 @@ from msgspec import Struct
 
 from framekb.api.analysis import Analysed, Analyst
 from framekb.api.faults import analyse_all_that_can_be
+from framekb.api.parsing import load_parser
 from framekb.kb.packing import pack, unpack
 from framekb.ontology.annotation import Article
 from framekb.ontology.digest import digest
@@ -17,7 +18,6 @@ from framekb.ontology.errors import FramekbError, Notice
 from framekb.ontology.extraction import FrameSet
 from framekb.ontology.relations import Relations
 from framekb.pipeline.extraction import Extractor
-from framekb.pipeline.parser import Parser
 from framekb.pipeline.parser.folder import SHIPPED
 
 
@@ -39,7 +39,7 @@ class _Setup(Struct, frozen=True):
 def describe(analyst: Analyst) -> tuple[str, bytes]:
     """What `work` needs to do as `analyst` does. The first part is readable by any version."""
     parser, extractor = analyst.parser, analyst.extractor
-    folder = "" if parser.model.resolve() == SHIPPED.resolve() else str(parser.model.resolve())
+    folder = "" if parser.folder.resolve() == SHIPPED.resolve() else str(parser.folder.resolve())
     return release(), pack(_Setup(folder, parser.name, extractor.frames, extractor.relations))
 
 
@@ -73,7 +73,7 @@ def _analyst(wanted_release: str, packed: bytes) -> Analyst:
     setup = unpack(packed, _Setup)
     remedy = f"copy this machine's model {setup.model} to {setup.folder or SHIPPED} on every node"
     try:
-        parser = Parser(Path(setup.folder or SHIPPED), workers=1)
+        parser = load_parser(setup.folder or None, workers=1)
     except FramekbError as error:
         raise FramekbError(f"the model is missing or not whole; {remedy}") from error
     if parser.name != setup.model:

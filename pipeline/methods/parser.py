@@ -21,7 +21,7 @@ class ClassicalParser(Parser):
 
     def __init__(self, model: Path, workers: int | None = None) -> None:
         super().__init__(None, workers)
-        self.card = read_card(model)
+        self.folder, self.card = model, read_card(model)
         self.system = Classical(read_model(model), Parser(None, workers))
 
     @property

@@ -31,6 +31,8 @@ class Parser:
         if workers is not None and workers < 1:
             raise FramekbError(f"Cannot parse with {workers} workers. Ask for 1 or more.")
         self.model = SHIPPED if model is None else Path(model)
+        self.folder = self.model
+        """What was named. A classical method's folder is not that of its network, `model`."""
         self.workers = workers or _usable_cores()
         self._manifest = read_manifest(self.model)
 

@@ -8,9 +8,13 @@ from msgspec.structs import replace
 
 import framekb
 from framekb import FramekbError, KnowledgeBase
+from framekb.api import cluster_worker
+from framekb.api.analysis import Analyst
 from framekb.api.parsing import load_parser, load_system
 from framekb.api.training import METHODS, fit, train_classical
+from framekb.kb.packing import pack, unpack
 from framekb.ontology.annotation import ROOT, Element, FrameInstance, Sentence, Word
+from framekb.pipeline.extraction import Extractor
 from framekb.pipeline.methods.table import method_named
 
 PEOPLE = ("Ada", "Boris", "Clara", "Dario", "Elza", "Filip")
@@ -97,6 +101,14 @@ def test_each_method_learns_and_is_the_same_once_saved(method, corpus, tmp_path)
     gives_roles = recipe.roles or recipe.frames.constructions
     assert said(found) == [(frame, roles if gives_roles else {}) for frame, roles in said(NEW)]
     assert list(load_system(tmp_path / "m").annotate(questions, given)) == found
+
+
+def test_a_node_of_a_cluster_parses_with_a_classical_model_too(model):
+    analyst = Analyst(load_parser(model, 1), Extractor("all"))
+    given = [framekb.Article("1", "Hana runs firms.", "en")]
+    packed = cluster_worker.work(*cluster_worker.describe(analyst), pack(given))
+    here = list(analyst.analyse(given, pytest.fail))
+    assert unpack(packed, cluster_worker.Outcome) == cluster_worker.Outcome(here, [])
 
 
 def test_the_baselines_ignore_the_context():
