@@ -16,7 +16,7 @@ from framekb.pipeline.extraction.needs import Needs
 from framekb.pipeline.extraction.stance import Judge
 from framekb.pipeline.extraction.statements import StatementFinder
 
-RULES = 5
+RULES = 6
 """Raise this when the same annotation would give another extraction."""
 
 

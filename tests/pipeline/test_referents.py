@@ -43,6 +43,7 @@ def named():
         ("en", WRAPPED, "Ida\nMarlock", "PER", "Ida Marlock"),
         ("en", "He won the Tansy Prize in Oslo.", "Tansy Prize", "PRIZE", "Tansy Prize"),
         ("en", "He won the Orme Medal for Physics.", "Orme Medal for Physics", "PRIZE", None),
+        ("en", "He won the L'Orme Prize in Oslo.", "L'Orme Prize", "PRIZE", None),
         ("en", "A Norwegian sailor was rescued.", "Norwegian", "LOC", "Norway"),
         ("it", "Ha vinto il Premio Valdoro.", "Premio Valdoro", "PRIZE", None),
         ("cs", "Mluvili s Ivanem Doležským.", "Ivanem Doležským", "PER", "Ivan Doležský"),

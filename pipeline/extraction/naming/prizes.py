@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+from framekb.ontology.morphology import word_forms
 from framekb.pipeline.extraction.naming.line import JOINERS, Line, Spot, quoted_after
 
 _SHORTEST_COMPOUND = 3
@@ -50,7 +51,7 @@ def _add_phrase(line: Line, head: int) -> None:
         and line.touches(first - 1)
         and line.touches(first - 2)
         and _is_part(line, first - 2)
-        and line.form(first - 2) != "l"
+        and line.form(first - 2) not in word_forms(line.lang).clitics
     ):
         first -= 1
     last = head if known.head_last else _following(line, head)
