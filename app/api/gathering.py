@@ -38,7 +38,15 @@ class Input(Struct, frozen=True):
 
 
 def texts_input(texts: Texts, lang: str) -> Input:
-    return Input(lambda report: (in_language(a, lang) for a in as_articles(texts, report) if a))
+    def read(report: Report) -> Iterator[Article]:
+        for number, article in enumerate(as_articles(texts, report), 1):
+            # Only a later version may take a story's text away.
+            if article and (article.text.strip() or article.sentences or article.version):
+                yield in_language(article, lang)
+            elif article:
+                report(Notice(f"item {number}", "the text is empty", skipped=True))
+
+    return Input(read)
 
 
 def file_input(path: Path, lang: str) -> Input:

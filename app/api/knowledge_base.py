@@ -112,7 +112,8 @@ class KnowledgeBase(
 
         with open_store(self.folder) as store, store.writing():
             if authority:
-                linking.adopt_authority(store, Path(authority), self._report)
+                file = linking.require_authority(Path(authority))
+                linking.adopt_authority(store, file, self._report)
             if wikidata:
                 linking.ask_wikidata(store, endpoint, contact, progress)
             return linking.relink(store, progress)
@@ -176,6 +177,8 @@ class KnowledgeBase(
     def _build(
         self, builder: "Builder", inputs: Iterable["Input"], options: BuildOptions
     ) -> "Summary":
+        from framekb.api.linking import require_authority
+
+        authority = require_authority(Path(named)) if (named := options.get("authority")) else None
         with open_store(self.folder, create=True) as store:
-            authority = options.get("authority")
-            return builder.build(store, inputs, Path(authority) if authority else None)
+            return builder.build(store, inputs, authority)

@@ -31,10 +31,14 @@ class Linked(Struct, frozen=True):
     linked: int
 
 
-def adopt_authority(store: Store, path: Path, report: Report) -> None:
-    """Index the file in place of the last, unless it is that one. A failure keeps the last."""
+def require_authority(path: Path) -> Path:
     if not path.is_file():
         raise FramekbError(f"no such authority file: {path}")
+    return path
+
+
+def adopt_authority(store: Store, path: Path, report: Report) -> None:
+    """Index the file in place of the last, unless it is that one. A failure keeps the last."""
     index, partial = store.folder / AUTHORITY, store.folder / f"{AUTHORITY}.partial"
     origin = digest(bytes(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns)
     for left in store.folder.glob(f"{partial.name}*"):  # by a run that was killed

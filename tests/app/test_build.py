@@ -81,8 +81,16 @@ def test_a_file_cut_in_half_adds_nothing_and_the_others_are_built(kb, notices, t
     assert "a.jsonl.xz: the archive is cut short" in str(notices[0])
 
 
+def test_an_empty_text_is_reported_and_replaces_nothing(kb, notices):
+    kb.add({"id": "7", "text": "Oto ran."})
+    assert kb.add(["", {"id": "7", "text": " "}]).skipped == 2
+    assert str(notices[1]) == "item 2: the text is empty"
+    assert kb.article("7").text == "Oto ran."
+
+
 def test_bad_options_write_nothing(kb, tmp_path):
-    for options in ({"model": tmp_path / "typo"}, {"frames": "some"}, {"lang": "Klingon"}):
+    typo = tmp_path / "typo"
+    for options in ({"model": typo}, {"authority": typo}, {"frames": "some"}, {"lang": "Klingon"}):
         with pytest.raises(framekb.FramekbError, match=r"typo|some|Klingon"):
             kb.add("Oto ran.", **options)
     assert not kb.folder.exists()
