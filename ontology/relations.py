@@ -131,6 +131,9 @@ class Relation(Struct, frozen=True, forbid_unknown_fields=True):
     harmful: bool = False
     """Whether a wrong one would hurt someone. Nobody's word for it makes a fact, even a party's."""
     ways: tuple[Way, ...] = ()
+    needs_word: bool = False
+    """Whether a learned construction counts only in a sentence with a word of one of the `ways`.
+    To receive something from a university is to have studied there only if it is a degree."""
 
     def __post_init__(self) -> None:
         for sentence in (self.says, self.said or self.says):

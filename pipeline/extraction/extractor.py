@@ -16,7 +16,7 @@ from framekb.pipeline.extraction.needs import Needs
 from framekb.pipeline.extraction.stance import Judge
 from framekb.pipeline.extraction.statements import StatementFinder
 
-RULES = 6
+RULES = 7
 """Raise this when the same annotation would give another extraction."""
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 
 from framekb.ontology.extraction import Mention
 from framekb.ontology.relations import Relation, Relations
@@ -16,6 +17,7 @@ from framekb.pipeline.extraction.constructions.features import (
 )
 from framekb.pipeline.extraction.constructions.pairs import Pair, Scene, entity_type
 from framekb.pipeline.extraction.predicates import Predicate
+from framekb.pipeline.extraction.triggers import Triggers
 
 
 class ConstructionIndex:
@@ -118,12 +120,21 @@ def may_state(
         return True
     if stated:  # "born in Leeds" does not also say that one lives there
         return False
+    if relation.needs_word:
+        words = tuple(word for way in relation.ways for word in way.words_in(scene.tree.lang))
+        if not any(_listed(words).find(scene.tree)):
+            return False
     nouns = [word for word in pair.path[1:-1] if word not in scene.end_at]
     predicates = [Predicate(scene.discourse, scene.sentence, word) for word in nouns]
     if any(not each.is_usable or each.is_respective for each in predicates):
         return False
     # The ways alone can tell a chief from a deputy chief, or from a chief of staff.
     return not any(way.unqualified for way in relation.ways)
+
+
+@cache
+def _listed(words: tuple[str, ...]) -> Triggers[None]:
+    return Triggers((word, None) for word in words)
 
 
 def _trigger(scene: Scene, pair: Pair) -> int:
