@@ -1,6 +1,6 @@
 """Finding the roles that an earlier parse skipped, once something needs them."""
 
-from collections.abc import Container, Sequence
+from collections.abc import Collection, Sequence
 
 from msgspec.structs import replace
 
@@ -9,7 +9,7 @@ from framekb.kb.store import Store
 from framekb.ontology.annotation import Article, FrameInstance, Sentence
 from framekb.pipeline.parser import Parser
 
-Wanted = Container[str] | None
+Wanted = Collection[str] | None
 """The frames that must have their roles. None is all of them."""
 
 

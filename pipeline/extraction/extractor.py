@@ -12,11 +12,11 @@ from framekb.ontology.relations import Relations, built_in, news_frames
 from framekb.pipeline.extraction.constructions.constructicon import shipped
 from framekb.pipeline.extraction.discourse import Discourse
 from framekb.pipeline.extraction.fillings import find_fillings
-from framekb.pipeline.extraction.needs import Needs
+from framekb.pipeline.extraction.needs import needed_frames
 from framekb.pipeline.extraction.stance import Judge
 from framekb.pipeline.extraction.statements import StatementFinder
 
-RULES = 7
+RULES = 8
 """Raise this when the same annotation would give another extraction."""
 
 
@@ -28,7 +28,7 @@ class Extractor:
         self._news = news_frames(self.relations)
         self.name = digest(RULES, shipped(), frames, self.relations)
         """Articles that were stored under another name are extracted again."""
-        self.needs = Needs(self._news, shipped()) if frames == "news" else None
+        self.needs = needed_frames(self._news, shipped()) if frames == "news" else None
         """The frames whose roles it reads, or None for all: any role may hold an entity."""
 
     def __call__(self, article: Article, corrections: Sequence[Correction] = ()) -> Extraction:

@@ -1,6 +1,6 @@
 """A classical model's folder as a parser."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
@@ -34,7 +34,7 @@ class ClassicalParser(Parser):
         articles: Iterable[Article],
         report: Report = warn,
         *,
-        roles_of: Container[str] | None = None,
+        roles_of: Collection[str] | None = None,
     ) -> Iterator[Article]:
         """The method finds every role, whatever `roles_of` names, and so leaves no sketch."""
         parsed = self.system.parser.pipe(articles, report, roles_of=())

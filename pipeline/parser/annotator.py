@@ -1,6 +1,6 @@
 """Annotating passages: the network's passes, and the decoding between them."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate, groupby
 from pathlib import Path
@@ -65,16 +65,13 @@ class Annotator:
             for first in range(0, len(alike), size):
                 yield from self._runtime.encode(alike[first : first + size], layer)
 
-    def annotate(self, job: Job, roles_of: Container[str] | None) -> list[Annotation]:
+    def annotate(self, job: Job, roles_of: Collection[str] | None) -> list[Annotation]:
         # The encoder's weights leave the cache once for the job, and not once for each batch.
         vectors = list(self.vectors([passage for passage, _ in job], self._runtime.layers))
         return [
             self.decode(passage, self.score(passage, own), spans, roles_of)
             for (passage, spans), own in zip(job, vectors, strict=True)
         ]
-
-    def frames_in(self, wanted: Container[str]) -> frozenset[str]:
-        return frozenset(frame for frame in self._labels.frames if frame in wanted)
 
     def score(self, passage: Passage, vectors: Floats) -> Scored:
         matches = self._lexicon.match(passage.words, passage.lang)
@@ -88,7 +85,7 @@ class Annotator:
         passage: Passage,
         scored: Scored,
         spans: Sequence[Span],
-        roles_of: Container[str] | None = None,
+        roles_of: Collection[str] | None = None,
     ) -> Annotation:
         (_, scores, matches), lang = scored, passage.lang
         words = self._words(passage, spans, scores)

@@ -1,7 +1,7 @@
 """Sharing the work among threads, which in a long run hand most of it to child processes."""
 
 from collections import deque
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cached_property
@@ -42,7 +42,7 @@ class Engine:
         self._loaded: Annotator | None = None
 
     def annotate(
-        self, articles: Iterable[Article], intake: Intake, roles_of: Container[str] | None = None
+        self, articles: Iterable[Article], intake: Intake, roles_of: Collection[str] | None = None
     ) -> Iterator[Article]:
         crew: Crew | None = None
 

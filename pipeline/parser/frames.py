@@ -1,6 +1,6 @@
 """From the network's scores to frame instances."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -29,7 +29,7 @@ def find_frames(
     words: Sequence[Word],
     readable: Sequence[bool],
     lang: str,
-    roles_of: Container[str] | None = None,
+    roles_of: Collection[str] | None = None,
 ) -> Iterator[FrameInstance]:
     """The frame instances of one passage, in the order of their targets. See `Parser.pipe`."""
     anchors, frames, chances = _targets(scores, matches, readable, lang)

@@ -1,7 +1,7 @@
 """The parser: a stream of articles in, and the same stream out with its annotation."""
 
 import os
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import chain
 from pathlib import Path
@@ -64,7 +64,7 @@ class Parser:
         articles: Iterable[Article],
         report: Report = warn,
         *,
-        roles_of: Container[str] | None = None,
+        roles_of: Collection[str] | None = None,
     ) -> Iterator[Article]:
         """Yield each article, in order, with its `lang` and its annotated `sentences`.
 

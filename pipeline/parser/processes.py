@@ -8,7 +8,7 @@ import os
 import pickle
 import subprocess
 import sys
-from collections.abc import Container
+from collections.abc import Collection
 from contextlib import suppress
 from itertools import chain, islice, repeat
 from pathlib import Path
@@ -55,12 +55,12 @@ class Child:
 class Crew:
     """This process's annotator and some children. Each job goes to one that is free."""
 
-    def __init__(self, folder: Path, workers: int, roles_of: Container[str] | None) -> None:
+    def __init__(self, folder: Path, workers: int, roles_of: Collection[str] | None) -> None:
         from joblib import cpu_count
 
         # Each takes 250 MB, so a container gets only as many as its share of the cores can use.
         self._children = [Child(folder) for _ in range(min(workers, cpu_count()) - 1)]
-        self._roles_of = roles_of
+        self._roles_of = None if roles_of is None else frozenset(roles_of)
         self._free: SimpleQueue[Child | None] = SimpleQueue()
         for member in islice(chain(self._children, repeat(None)), workers):
             self._free.put(member)
@@ -68,10 +68,7 @@ class Crew:
     def annotate(self, own: Annotator, job: Job) -> list[Annotation]:
         child = self._free.get()
         try:
-            if child is None:
-                return own.annotate(job, self._roles_of)
-            wanted = self._roles_of
-            return child.annotate(job, None if wanted is None else own.frames_in(wanted))
+            return (child or own).annotate(job, self._roles_of)
         finally:
             self._free.put(child)
 

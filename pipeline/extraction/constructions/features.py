@@ -27,9 +27,9 @@ def conditions(description: Description) -> frozenset[str]:
 
 
 def frames_in(conditions: Iterable[str]) -> set[str]:
-    """The frames that any of `conditions` asks about."""
+    """The frames whose roles any of `conditions` asks about."""
     parts = (condition.partition(": ") for condition in conditions)
-    return {value.partition("(")[0] for name, _, value in parts if name == "frame"}
+    return {value.partition("(")[0] for name, _, value in parts if name == "frame" and "(" in value}
 
 
 def outer_steps(scene: Scene, pair: Pair) -> tuple[str, str]:
@@ -120,7 +120,7 @@ def _frames(scene: Scene, pair: Pair) -> Iterator[str]:
     """The frames on the path, alone and with the roles that the two ends have in them."""
     tree, path = scene.tree, set(pair.path)
     for instance in tree.sentence.frames:
-        if not path.isdisjoint(tree.within(instance.target[0])):
+        if not path.isdisjoint(tree.within(instance.target[0])[:1]):
             filled = [(element.name, tree.within(element.span)) for element in instance.elements]
             subject, object_ = (
                 next((name for name, words in filled if end.head in words), "?")

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
 
 from framekb.ontology.extraction import Mention
 from framekb.pipeline.extraction.reference import genders
@@ -23,11 +22,6 @@ _PEOPLE_FRAMES = ("People", "Kinship", "Medical_professionals", "Leadership", "P
 """How the names begin of frames whose nouns are often people."""
 
 
-@lru_cache(maxsize=5000)
-def suggests_person(frame: str) -> bool:
-    return frame.startswith(_PEOPLE_FRAMES)
-
-
 class Phrases:
     def __init__(
         self, number: int, tree: Tree, named: Mapping[int, Mention], quoted: set[int], cast: Cast
@@ -43,9 +37,8 @@ class Phrases:
         self.personal = {
             word
             for instance in tree.sentence.frames
-            if suggests_person(instance.frame)
-            for span in instance.target
-            for word in tree.within(span)
+            if instance.frame.startswith(_PEOPLE_FRAMES)
+            for word in tree.within(instance.target[0])[:1]
         }
         """The words whose frames suggest a person."""
         self.speakers = [
