@@ -14,6 +14,10 @@ class NotFoundError(FramekbError):
     """An id stands for nothing."""
 
 
+def as_bug(step: str, error: Exception) -> str:
+    return f"{step} failed ({type(error).__name__}: {error}); this is a bug, so please report it"
+
+
 def require_choice(option: str, value: object, choices: Collection[str]) -> None:
     if value not in choices:
         raise FramekbError(f"{option} cannot be {value!r}; choose one of {', '.join(choices)}")

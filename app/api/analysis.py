@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from framekb.api.completing import Wanted, completed, finished
 from framekb.ontology.annotation import Article
-from framekb.ontology.errors import Notice, Report
+from framekb.ontology.errors import Notice, Report, as_bug
 from framekb.ontology.extraction import Extraction
 from framekb.pipeline.extraction import Extractor
 from framekb.pipeline.parser import Parser
@@ -58,9 +58,7 @@ class Analyst:
         try:
             extraction = self.extractor(article)
         except Exception as error:  # One odd article must not end a night's build.
-            cause = f"{type(error).__name__}: {error}"
-            message = f"extraction failed ({cause}); this is a bug, so please report the article"
-            report(Notice(f"article {article.id}", message, skipped=True))
+            report(Notice(f"article {article.id}", as_bug("extraction", error), skipped=True))
         else:
             yield Analysed(article, extraction, model)
 

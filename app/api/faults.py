@@ -4,11 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from framekb.api.analysis import Analysed, Analyst
 from framekb.ontology.annotation import Article
-from framekb.ontology.errors import FramekbError, Notice, Report
-
-
-def as_bug(step: str, error: Exception) -> str:
-    return f"{step} failed ({type(error).__name__}: {error}); this is a bug, so please report it"
+from framekb.ontology.errors import FramekbError, Notice, Report, as_bug
 
 
 def analyse_all_that_can_be(

@@ -7,7 +7,6 @@ from pathlib import Path
 from msgspec import Struct
 from msgspec.structs import replace
 
-from framekb.api.faults import as_bug
 from framekb.api.inputs import Texts, as_articles, in_language
 from framekb.api.numbering import kept_apart
 from framekb.kb import articles as stored
@@ -19,7 +18,7 @@ from framekb.kb.store import Store
 from framekb.kb.versions import latest_version, note_version
 from framekb.ontology.annotation import Article
 from framekb.ontology.digest import digest
-from framekb.ontology.errors import FramekbError, Notice, Report
+from framekb.ontology.errors import FramekbError, Notice, Report, as_bug
 from framekb.pipeline.formats.reading import current
 
 ARTICLES_A_COUNT = 1000

@@ -9,7 +9,6 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from framekb.api.analysis import Analysed
-from framekb.api.faults import as_bug
 from framekb.api.fixing import corrected
 from framekb.kb import articles as stored
 from framekb.kb.decisions import log
@@ -19,7 +18,7 @@ from framekb.kb.linking.linker import authorities
 from framekb.kb.rdf.projector import has_doubled, project
 from framekb.kb.search.index import compact
 from framekb.kb.store import Store
-from framekb.ontology.errors import FramekbError, Notice, Report
+from framekb.ontology.errors import FramekbError, Notice, Report, as_bug
 from framekb.pipeline.extraction import Extractor
 
 ARTICLES_A_TRANSACTION = 50

@@ -36,7 +36,8 @@ def parse(
     Example: echo "Acme hired Ada Moreno in 2021." | framekb parse -
     """
     started, notices = time.perf_counter(), Notices()
-    from framekb.api.parsing import load_parser, parse_files
+    from framekb.api.parsing import parse_files
+    from framekb.pipeline.parser import Parser
 
     articles = parse_files(
         inputs, lang=lang, sentences=sentences, model=model, workers=workers, report=notices
@@ -47,7 +48,7 @@ def parse(
         parsed += len(article.sentences)
     if parsed:
         sys.stdout.flush()
-        seconds, device = time.perf_counter() - started, load_parser(model, workers).device
+        seconds, device = time.perf_counter() - started, Parser(workers=workers).device
         say(f"{count(parsed, 'sentence')} in {seconds:.1f} s, parsed on {device}")
     notices.exit()
 

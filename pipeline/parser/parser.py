@@ -47,17 +47,12 @@ class Parser:
         return self._manifest.architecture.layers
 
     @property
-    def on_gpu(self) -> bool:
-        """Whether the encoder runs on a GPU, as it does wherever ONNX Runtime has one."""
+    def device(self) -> str:
+        """What it parses on, in words. That is the same for every model."""
         from framekb.pipeline.parser.gpu import has_gpu
 
-        return has_gpu()
-
-    @property
-    def device(self) -> str:
-        """What it parses on, in words."""
         cores = f"{self.workers} CPU core{'s' * (self.workers > 1)}"
-        return f"a GPU (CUDA) and {cores}" if self.on_gpu else cores
+        return f"a GPU (CUDA) and {cores}" if has_gpu() else cores
 
     def pipe(
         self,
